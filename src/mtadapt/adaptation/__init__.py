@@ -1,0 +1,1 @@
+"""Select text near a domain and make synthetic pairs from it."""

@@ -1,0 +1,17 @@
+"""Turn a selection and its machine translation into pairs that are safe to train on."""
+
+from pathlib import Path
+
+from mtadapt.corpus.fingerprints import fingerprint_files
+from mtadapt.corpus.lines import Bitext
+from mtadapt.corpus.sieve import Sieve, write_counts
+from mtadapt.corpus.splits import HELD_OUT
+
+
+def pair_up(*, translated: Bitext, held_out: list[Path], pairs: Bitext, counts: Path) -> None:
+    """A new source line may translate into a test reference, so the pairs are checked again."""
+    sieve = Sieve.of("synthetic", translated)
+    sieve.drop_empty()
+    sieve.drop_matches(HELD_OUT, fingerprint_files(held_out))
+    sieve.write(pairs)
+    write_counts(counts, [sieve])

@@ -1,0 +1,59 @@
+"""The whole config."""
+
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from mtadapt.config.corpora import Domain, General, Languages, Pool
+from mtadapt.config.section import Section
+from mtadapt.config.stages import (
+    CleaningSettings,
+    DecodingSettings,
+    EnsembleSettings,
+    FineTuningSettings,
+    NetworkSettings,
+    SelectionSettings,
+    SubwordSettings,
+    TrainingSettings,
+)
+
+SHARED_FOLDERS = ("general", "pool", "downloads", "logs", "benchmarks")
+
+
+def _check_folder_is_free(name: str) -> str:
+    if name in SHARED_FOLDERS:
+        raise ValueError(f"the results folder uses the name `{name}`, so a domain cannot")
+    return name
+
+
+DomainName = Annotated[str, Field(pattern=r"^\w[\w-]*$"), AfterValidator(_check_folder_is_free)]
+
+
+class Experiment(Section):
+    """One language pair, one general model, and any number of domains."""
+
+    results: str = "results"
+    """The folder for everything that the experiment makes."""
+    data: str = "."
+    """The folder at which relative corpus paths start."""
+    languages: Languages
+    general: General
+    pool: Pool = Pool()
+    domains: Annotated[dict[DomainName, Domain], Field(min_length=1)]
+    cleaning: CleaningSettings = CleaningSettings()
+    subwords: SubwordSettings = SubwordSettings()
+    network: NetworkSettings = NetworkSettings()
+    training: TrainingSettings = TrainingSettings()
+    ensemble: EnsembleSettings = EnsembleSettings()
+    selection: SelectionSettings = SelectionSettings()
+    fine_tuning: FineTuningSettings = FineTuningSettings()
+    decoding: DecodingSettings = DecodingSettings()
+
+    @model_validator(mode="after")
+    def _check_selection_has_text(self) -> Self:
+        if not self.pool.source and not any(domain.corpus for domain in self.domains.values()):
+            raise ValueError("`pool.source` is needed, as there is no other text to select from")
+        for name, domain in self.domains.items():
+            if self.selection.guide == "sample" and domain.sample is None:
+                raise ValueError(f"`domains.{name}.sample` is needed to guide selection")
+        return self

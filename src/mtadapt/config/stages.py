@@ -1,0 +1,117 @@
+"""The settings of each stage. A rule receives one of these, and reruns when it changes."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+
+from mtadapt.config.section import Section
+
+Fraction = Annotated[float, Field(ge=0, lt=1)]
+
+
+class CleaningSettings(Section):
+    """What is dropped from training text. Dev and test sets are not held to these limits."""
+
+    max_words: PositiveInt = 80
+    """The most words in a line. Twelve bytes count as a word where spaces are rarer than that."""
+    max_length_ratio: Annotated[float, Field(gt=1)] = 2.5
+    """The most that one side may outgrow the other, in bytes, with 10 added to each."""
+
+
+class SubwordSettings(Section):
+    """Byte-pair encoding, learned jointly on both sides of the general corpus."""
+
+    merges: PositiveInt = 8000
+    """The number of merge operations."""
+    fold_case: bool = True
+    """Write `Order` and `ORDER` as a case mark and `order`, so that they share what is learned."""
+
+
+class NetworkSettings(Section):
+    """The LSTM encoder-decoder with additive attention."""
+
+    embedding_size: PositiveInt = 256
+    """The width of the embeddings and of the output layer."""
+    encoder_size: PositiveInt = 128
+    """The width of each direction of the encoder."""
+    decoder_size: PositiveInt = 256
+    """The width of the decoder."""
+    attention_size: PositiveInt = 128
+    """The width of the attention scorer."""
+    tie_embeddings: bool = True
+    """Use one matrix for source embeddings, target embeddings and output weights."""
+    lexical_shortcut: bool = True
+    """Show the output layer the attended source embeddings, which teaches it to copy."""
+    noise: NonNegativeFloat = 0.01
+    """The standard deviation of the Gaussian noise on activations in training."""
+    dropout: Fraction = 0.1
+    """The share of embedding and output activations dropped in training."""
+
+
+class TrainingSettings(Section):
+    """How the general models are trained."""
+
+    optimiser: Literal["adam", "sgd"] = "adam"
+    """The update rule. Every run starts it afresh."""
+    learning_rate: PositiveFloat = 0.003
+    """The peak step size."""
+    schedule: Literal["triangle", "constant"] = "triangle"
+    """`triangle` rises over the first tenth of the updates, then falls to zero."""
+    epochs: PositiveInt = 8
+    """The most passes over the data."""
+    batch_tokens: PositiveInt = 1000
+    """The most tokens on either side of a batch, padding included."""
+    clip_norm: PositiveFloat = 1.0
+    """The limit on the gradient's L2 norm."""
+    label_smoothing: Fraction = 0.1
+    """The share of each target's probability that is spread over the vocabulary."""
+    validate_every: PositiveInt = 5000
+    """Updates between measurements of dev loss. It is also measured after every epoch."""
+    patience: PositiveInt = 5
+    """Stop after this many measurements in a row with no new best. The best weights are kept."""
+
+
+class FineTuningSettings(TrainingSettings):
+    """How a general model is fine-tuned on synthetic pairs."""
+
+    learning_rate: PositiveFloat = 0.0003
+    """The peak step size."""
+    epochs: PositiveInt = 2
+    """The most passes over the data."""
+
+
+class EnsembleSettings(Section):
+    """The general models. The first is `nmt`; together they are `ensemble`."""
+
+    members: PositiveInt = 2
+    """How many models to train."""
+    seed: NonNegativeInt = 1
+    """The first model's random seed. The others count up from it."""
+
+
+class SelectionSettings(Section):
+    """The paper's centroid rule."""
+
+    guide: Literal["sample", "test"] = "sample"
+    """The domain text that selection looks at. The paper used `test`, the test set's source."""
+    max_lines: PositiveInt = 20000
+    """Of the pool lines inside the radius, keep at most this many, nearest first."""
+
+
+class SearchSettings(Section):
+    """Beam search. A stored model carries these as its defaults."""
+
+    beam_size: PositiveInt = 6
+    """Hypotheses kept for each sentence."""
+    length_penalty: NonNegativeFloat = 1.0
+    """Finished hypotheses are ranked by log probability over length to this power."""
+    length_limit: PositiveFloat | None = None
+    """The most output subwords for each source subword. Unset, it is three, plus ten in all."""
+
+
+class DecodingSettings(SearchSettings):
+    """Beam search."""
+
+    length_limit: PositiveFloat | None = 1.5
+    """For `nmt+limit`, the most output subwords for each source subword. Other systems stop at
+    three times the source's length plus ten."""

@@ -1,0 +1,1 @@
+"""Fetch, read and clean corpora, and keep test text out of training."""

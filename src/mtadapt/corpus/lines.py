@@ -1,0 +1,69 @@
+"""Lines of text. They end at LF or CRLF and nowhere else, so that alignment never shifts."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple, TextIO, TypeVar
+
+from mtadapt.errors import InputError
+
+T = TypeVar("T")
+
+# Control characters that are not white space, and the byte-order mark.
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufeff]")
+
+
+class Bitext(NamedTuple):
+    """Two files whose lines translate each other."""
+
+    source: Path
+    target: Path
+
+
+def normalise(text: str) -> str:
+    """One line in NFC, with single spaces and no control characters."""
+    if not text.isprintable():
+        text = _INVISIBLE.sub("", text)
+    return unicodedata.normalize("NFC", " ".join(text.split()))
+
+
+def decode_lines(stream: Iterable[bytes], name: object) -> Iterator[str]:
+    """The normalised lines of a user's text, which errors call `name`."""
+    for number, line in enumerate(stream, start=1):
+        if number == 1 and line.count(b"\r") > 1 and not line.endswith(b"\n"):
+            raise InputError(f"{name} ends its lines with CR alone; save it with LF or CRLF.")
+        try:
+            # NUL is valid UTF-8, but in text it means UTF-16.
+            yield normalise(line.replace(b"\0", b"\xff").decode())
+        except UnicodeDecodeError:
+            raise InputError(f"Line {number} of {name} is not UTF-8; save it as UTF-8.") from None
+
+
+def read_lines(path: Path) -> Iterator[str]:
+    """The lines of a file that the pipeline wrote."""
+    with path.open(encoding="utf-8", newline="\n") as file:
+        for line in file:
+            yield line.removesuffix("\n")
+
+
+def create(path: Path) -> TextIO:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return path.open("w", encoding="utf-8", newline="\n")
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> None:
+    with create(path) as file:
+        file.writelines(f"{line}\n" for line in lines)
+
+
+def count_lines(path: Path) -> int:
+    with path.open("rb") as file:
+        return sum(1 for _ in file)
+
+
+def in_blocks(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    iterator = iter(items)
+    while block := list(islice(iterator, size)):
+        yield block

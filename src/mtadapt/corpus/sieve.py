@@ -1,0 +1,124 @@
+"""Drop rows of a corpus and count why. Only a few numbers a line are held in memory."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from itertools import chain, compress
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mtadapt.config.stages import CleaningSettings
+from mtadapt.corpus.fingerprints import NO_WORDS, Fingerprints, fingerprint, is_among
+from mtadapt.corpus.lines import in_blocks, read_lines, write_lines
+from mtadapt.errors import InputError
+from mtadapt.progress import Progress
+
+log = logging.getLogger(__name__)
+
+Mask = NDArray[np.bool_]
+
+_MEASURES = np.dtype([("fingerprint", np.uint64), ("bytes", np.int32), ("words", np.int32)])
+_BYTES_PER_WORD = 12
+_LENGTH_SLACK = 10
+
+
+class Sieve:
+    """The rows of a corpus that are still kept. Each side is the concatenation of its files."""
+
+    def __init__(self, name: str, sides: Sequence[Sequence[Path]]) -> None:
+        self.name = name
+        self.sides = sides
+        self.measures = np.stack([_measure(files) for files in sides], axis=1)  # [row, side]
+        self.fingerprints: Fingerprints = self.measures["fingerprint"]
+        self.kept: Mask = np.ones(len(self.measures), bool)
+        self.counts = {"read": len(self.kept)}
+
+    @classmethod
+    def of(cls, name: str, sides: Iterable[Path]) -> "Sieve":
+        return cls(name, [[side] for side in sides])
+
+    def drop(self, reason: str, rows: Mask) -> None:
+        self.counts[reason] = self.counts.get(reason, 0) + int((rows & self.kept).sum())
+        self.kept &= ~rows
+
+    def matches(self, others: Fingerprints) -> Mask:
+        """The rows of which either side is among `others`."""
+        return np.asarray(is_among(self.fingerprints, others).any(axis=1))
+
+    def drop_matches(self, reason: str, others: Fingerprints) -> None:
+        self.drop(reason, self.matches(others))
+
+    def drop_empty(self) -> None:
+        self.drop("no words", (self.fingerprints == NO_WORDS).any(axis=1))
+
+    def drop_duplicates(self, keys: Fingerprints) -> None:
+        """Of the kept rows that share a key, keep the first."""
+        rows = np.flatnonzero(self.kept)
+        repeated = self.kept.copy()
+        repeated[rows[np.unique(keys[rows], return_index=True)[1]]] = False
+        self.drop("duplicate", repeated)
+
+    def clean(self, settings: CleaningSettings) -> None:
+        """Drop what would harm training."""
+        size = self.measures["bytes"]
+        words = np.maximum(self.measures["words"], size // _BYTES_PER_WORD)
+        self.drop_empty()
+        self.drop("too long", words.max(axis=1) > settings.max_words)
+        if len(self.sides) == 2:
+            ratio = (size.max(axis=1) + _LENGTH_SLACK) / (size.min(axis=1) + _LENGTH_SLACK)
+            self.drop("length ratio", ratio > settings.max_length_ratio)
+            self.drop("untranslated", self.fingerprints[:, 0] == self.fingerprints[:, 1])
+        self.drop_duplicates(self.row_keys())
+
+    def row_keys(self) -> Fingerprints:
+        """A hash of each row: a shuffle that depends on the text alone, not on its order."""
+        return self.fingerprints[:, 0] * np.uint64(2**31 - 1) + self.fingerprints[:, -1]
+
+    def draw(self, count: int, among: Mask) -> Mask:
+        """`count` arbitrary rows of `among`, the same ones on every run."""
+        return lowest(self.row_keys(), count, among)
+
+    def write(self, outputs: Iterable[Path], rows: Mask | None = None) -> None:
+        """Write `rows`, or else the kept rows: the first side to the first output, and so on."""
+        rows = self.kept if rows is None else rows
+        if not rows.any():
+            raise InputError(f"Nothing is left of `{self.name}` ({self.summary()}).")
+        for side, output in enumerate(outputs):
+            self.write_side(side, output, rows)
+
+    def write_side(self, side: int, output: Path, rows: Mask) -> None:
+        lines = chain.from_iterable(map(read_lines, self.sides[side]))
+        write_lines(output, compress(lines, rows.tobytes()))
+
+    def summary(self) -> str:
+        return ", ".join(f"{step}: {count:,}" for step, count in self.counts.items() if count)
+
+
+def lowest(values: NDArray[np.number], count: int, among: Mask) -> Mask:
+    """The `count` rows of `among` that have the lowest values."""
+    rows = np.flatnonzero(among)
+    chosen = np.zeros_like(among)
+    chosen[rows[np.argsort(values[rows], kind="stable")[:count]]] = True
+    return chosen
+
+
+def write_counts(path: Path, sieves: Iterable[Sieve]) -> None:
+    """A table of what each sieve read, dropped and kept."""
+    table = ["corpus\tstep\tlines"]
+    for sieve in sieves:
+        kept = int(sieve.kept.sum())
+        log.info("%s: kept %s (%s)", sieve.name, f"{kept:,}", sieve.summary())
+        steps = {**sieve.counts, "kept": kept}
+        table += [f"{sieve.name}\t{step}\t{count}" for step, count in steps.items()]
+    write_lines(path, table)
+
+
+def _measure(files: Sequence[Path]) -> NDArray[np.void]:
+    progress = Progress("lines")
+    blocks = [np.empty(0, _MEASURES)]
+    for lines in in_blocks(chain.from_iterable(map(read_lines, files)), 50_000):
+        rows = [(fingerprint(line), len(line.encode()), line.count(" ") + 1) for line in lines]
+        blocks.append(np.array(rows, _MEASURES))
+        progress.advance(len(lines))
+    return np.concatenate(blocks)

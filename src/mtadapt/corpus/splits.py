@@ -1,0 +1,147 @@
+"""Clean and split corpora, so that no score rests on text that a model has seen.
+
+Two lines match when their fingerprints do, on either side. The general corpus is prepared
+with no knowledge of any domain; a domain's dev and test sets give way to it instead.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from mtadapt.config.stages import CleaningSettings
+from mtadapt.corpus.fingerprints import Fingerprints, fingerprint_files
+from mtadapt.corpus.lines import Bitext, read_lines, write_lines
+from mtadapt.corpus.sieve import Sieve, write_counts
+from mtadapt.errors import InputError
+
+# The files of a dev set, test set or sample, or the number of lines to cut from a corpus.
+Origin = list[Path] | int
+
+IN_GENERAL = "in the general corpus"
+HELD_OUT = "in a dev or test set"
+
+
+def split_general(
+    *,
+    corpus: Bitext,
+    dev_from: Origin,
+    test_from: Origin,
+    cleaning: CleaningSettings,
+    train: Bitext,
+    dev: Bitext,
+    test: Bitext,
+    counts: Path,
+) -> None:
+    sieve = Sieve.of("general.train", corpus)
+    sieve.clean(cleaning)
+    splitter = _Splitter("general", sieve, seen=fingerprint_files([]))
+    splitter.hold_out({"test": (test_from, test), "dev": (dev_from, dev)})
+    sieve.write(train)
+    write_counts(counts, splitter.sieves)
+
+
+def split_domain(
+    *,
+    name: str,
+    corpus: list[Path],
+    test_from: Origin,
+    dev_from: Origin | None,
+    sample_from: Origin | None,
+    general_train: Bitext,
+    general_dev: Bitext,
+    cleaning: CleaningSettings,
+    test: Bitext,
+    dev: Bitext,
+    sample: Path,
+    halves: Bitext,
+    counts: Path,
+) -> None:
+    """`corpus` is two files or none. Its rest goes to `halves`, which share no pair."""
+    sieve = Sieve.of(f"{name}.corpus", corpus) if corpus else None
+    if sieve:
+        sieve.clean(cleaning)
+        for side in sieve.fingerprints.T:
+            sieve.drop_duplicates(side)
+    splitter = _Splitter(name, sieve, seen=fingerprint_files([*general_train, *general_dev]))
+
+    if dev_from is None:
+        splitter.hold_out({"test": (test_from, test)})
+        for original, copy in zip(general_dev, dev, strict=True):
+            write_lines(copy, read_lines(original))
+    else:
+        splitter.hold_out({"test": (test_from, test), "dev": (dev_from, dev)})
+
+    if sample_from is None:
+        write_lines(sample, [])
+    else:
+        splitter.take("sample", sample_from, [sample], is_scored=False)
+
+    if sieve:
+        source_half = sieve.draw(int(sieve.kept.sum()) // 2, among=sieve.kept)
+        sieve.write_side(0, halves.source, source_half)
+        sieve.write_side(1, halves.target, sieve.kept & ~source_half)
+    else:
+        for half in halves:
+            write_lines(half, [])
+    write_counts(counts, splitter.sieves)
+
+
+def mix_pool(*, parts: list[Path], cleaning: CleaningSettings, pool: Path, counts: Path) -> None:
+    sieve = Sieve("pool", [parts])
+    sieve.clean(cleaning)
+    sieve.write([pool])
+    write_counts(counts, [sieve])
+
+
+class _Splitter:
+    """Makes sets that match neither each other nor what is left of `corpus`."""
+
+    def __init__(self, name: str, corpus: Sieve | None, seen: Fingerprints) -> None:
+        self.name = name
+        self.corpus = corpus
+        self.seen = seen
+        self.taken = fingerprint_files([])
+        self.sieves = [corpus] if corpus else []
+
+    def hold_out(self, sets: dict[str, tuple[Origin, Bitext]]) -> None:
+        # Sets that the user gave go first, so that those we cut make way for them.
+        for split in sorted(sets, key=lambda split: isinstance(sets[split][0], int)):
+            self.take(split, *sets[split], is_scored=True)
+
+    def take(self, split: str, origin: Origin, outputs: Sequence[Path], is_scored: bool) -> None:
+        if isinstance(origin, int):
+            taken = self._cut(split, origin, outputs, is_scored)
+        else:
+            taken = self._filter(split, origin, outputs, is_scored)
+        if is_scored:
+            self.taken = np.append(self.taken, taken)
+            if self.corpus:
+                self.corpus.drop_matches(HELD_OUT, taken)
+
+    def _cut(self, split: str, size: int, outputs: Sequence[Path], is_scored: bool) -> Fingerprints:
+        corpus = self.corpus
+        if corpus is None:
+            raise InputError(f"`{self.name}.{split}` is a number, but there is no corpus to cut.")
+        eligible = corpus.kept & ~corpus.matches(self.seen) if is_scored else corpus.kept
+        if size > eligible.sum():
+            raise InputError(
+                f"`{self.name}.{split}` asks for {size:,} lines, but `{corpus.name}` has only "
+                f"{eligible.sum():,} usable ones left."
+            )
+        rows = corpus.draw(size, among=eligible)
+        corpus.write(outputs, rows)
+        corpus.drop(f"cut as {split}", rows)
+        return corpus.fingerprints[rows]
+
+    def _filter(
+        self, split: str, files: list[Path], outputs: Sequence[Path], is_scored: bool
+    ) -> Fingerprints:
+        sieve = Sieve.of(f"{self.name}.{split}", files)
+        sieve.drop_empty()
+        if is_scored:
+            sieve.drop_matches(IN_GENERAL, self.seen)
+        sieve.drop_matches(HELD_OUT, self.taken)
+        sieve.write(outputs)
+        self.sieves.append(sieve)
+        return sieve.fingerprints[sieve.kept]

@@ -1,0 +1,33 @@
+"""Choose the model to ship. Only the dev set has a say."""
+
+import logging
+from pathlib import Path
+
+from mtadapt.config.stages import SearchSettings
+from mtadapt.corpus.lines import read_lines, write_lines
+from mtadapt.evaluation.metrics import bleu
+from mtadapt.neural.model import Model
+
+log = logging.getLogger(__name__)
+
+
+def ship(
+    *,
+    systems: list[str],
+    models: list[Path],
+    searches: list[SearchSettings],
+    translations: list[Path],
+    reference: Path,
+    language: str,
+    model: Path,
+    choice: Path,
+) -> None:
+    """Store the system with the best dev BLEU, with its search settings. Ties go to the first."""
+    references = list(read_lines(reference))
+    scores = [bleu(list(read_lines(path)), references, language) for path in translations]
+    best = scores.index(max(scores))
+    log.info("Shipping %s, with a dev BLEU of %.2f", systems[best], scores[best])
+    chosen = Model.load(models[best])
+    chosen.search = searches[best]
+    chosen.save(model)
+    write_lines(choice, [systems[best]])

@@ -1,0 +1,60 @@
+"""Batches of sentences of like length, under a budget of tokens."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from mtadapt.corpus.lines import Bitext
+from mtadapt.text.subwords import PAD
+from mtadapt.text.tokens import Sentences
+
+
+class Batch(NamedTuple):
+    source: Tensor  # [B, S]
+    target: Tensor  # [B, T]
+    # Where the flattened target is not padding. Found on the host, so a GPU never waits for it.
+    positions: Tensor
+
+
+class Pairs:
+    """An encoded parallel corpus."""
+
+    def __init__(self, source: Sentences, target: Sentences) -> None:
+        self.source = source
+        self.target = target
+        self.lengths = np.maximum(source.lengths, target.lengths)
+        self.target_tokens = len(target.ids)
+
+    @classmethod
+    def open(cls, tokens: Bitext) -> "Pairs":
+        return cls(*map(Sentences.open, tokens))
+
+    def batches(
+        self, budget: int, device: torch.device, shuffle: np.random.Generator | None = None
+    ) -> Iterator[Batch]:
+        """Every pair once. The number of batches does not depend on `shuffle`."""
+        groups = group_by_length(self.lengths, budget, shuffle)
+        for rows in groups:
+            target = self.target.padded(rows)
+            arrays = self.source.padded(rows), target, np.flatnonzero(target != PAD)
+            yield Batch(*(torch.from_numpy(a).to(device, non_blocking=True) for a in arrays))
+
+
+def group_by_length(
+    lengths: NDArray[np.intp], budget: int, shuffle: np.random.Generator | None = None
+) -> list[NDArray[np.intp]]:
+    """Groups of rows that pad to at most `budget` tokens; a longer row is a group of its own."""
+    order = shuffle.permutation(len(lengths)) if shuffle else np.arange(len(lengths))
+    order = order[np.argsort(-lengths[order], kind="stable")]
+    groups = []
+    while len(order):
+        size = max(1, budget // lengths[order[0]])
+        groups.append(order[:size])
+        order = order[size:]
+    if shuffle:
+        shuffle.shuffle(groups)
+    return groups

@@ -1,0 +1,197 @@
+"""The encoder-decoder. Training and search run the same `step`.
+
+Shapes: B sentences, S source positions, T target positions, K hypotheses (1 in training).
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor, nn
+
+from mtadapt.config.stages import NetworkSettings
+from mtadapt.neural.deferred import DeferredProduct
+from mtadapt.text.subwords import PAD, START
+
+# The vocabulary is padded to a multiple of this, for matrix kernels and the search's top-k.
+VOCABULARY_BLOCK = 64
+
+Product = Callable[[Tensor], Tensor]
+
+
+class Memory(NamedTuple):
+    """An encoded source, which all hypotheses of a sentence share."""
+
+    embeddings: Tensor  # [B, S, embedding]
+    annotations: Tensor  # [B, S, 2 encoder]
+    keys: Tensor  # [B, 1, S, attention]
+    padding: Tensor  # [B, 1, S]: minus infinity at padding, else zero
+
+
+class State(NamedTuple):
+    hidden: Tensor  # [B, K, decoder]
+    cell: Tensor  # [B, K, decoder]
+    context: Tensor  # [B, K, 2 encoder]
+
+
+class NoisyNorm(nn.LayerNorm):
+    """Layer normalisation, then Gaussian noise in training."""
+
+    def __init__(self, size: int, noise: float) -> None:
+        super().__init__(size)
+        self.noise = noise
+
+    def forward(self, input: Tensor) -> Tensor:
+        output = super().forward(input)
+        if self.training and self.noise:
+            return output.add(torch.randn_like(output), alpha=self.noise)
+        return output
+
+
+class Network(nn.Module):
+    def __init__(self, settings: NetworkSettings, vocabulary_size: int) -> None:
+        super().__init__()
+        self.settings = settings
+        self.vocabulary_size = vocabulary_size
+        rows = -(-vocabulary_size // VOCABULARY_BLOCK) * VOCABULARY_BLOCK
+        embedding, decoder = settings.embedding_size, settings.decoder_size
+        annotation, attention = 2 * settings.encoder_size, settings.attention_size
+
+        def norm(size: int) -> NoisyNorm:
+            return NoisyNorm(size, settings.noise)
+
+        def projection(size_in: int, size_out: int) -> nn.Sequential:
+            return nn.Sequential(nn.Linear(size_in, size_out), norm(size_out))
+
+        # Source embeddings, target embeddings and output weights, or one table for all three.
+        self.tables = nn.ParameterList(
+            torch.randn(rows, embedding) * embedding**-0.5
+            for _ in range(1 if settings.tie_embeddings else 3)
+        )
+        self.output_bias = nn.Parameter(torch.zeros(rows))
+        self.dropout = nn.Dropout(settings.dropout)
+
+        self.source_norm = norm(embedding)
+        self.rightward = nn.LSTM(embedding, settings.encoder_size, batch_first=True)
+        self.leftward = nn.LSTM(embedding, settings.encoder_size, batch_first=True)
+        self.annotation_norm = norm(annotation)
+        self.initial_state = projection(annotation, 2 * decoder)
+
+        self.key = nn.Linear(annotation, attention)
+        self.query = nn.Linear(decoder, attention, bias=False)
+        self.energy = nn.Parameter(torch.randn(attention) * attention**-0.5)
+
+        self.target_norm = norm(embedding)
+        self.input_gates = nn.Linear(embedding, 4 * decoder)
+        self.recurrent_gates = nn.Linear(decoder + annotation, 4 * decoder, bias=False)
+        self.hidden_norm = norm(decoder)
+
+        self.from_hidden = projection(decoder, embedding)
+        self.from_context = projection(annotation, embedding)
+        self.from_previous = projection(embedding, embedding)
+
+    @property
+    def output_weight(self) -> Tensor:
+        weight: Tensor = self.tables[-1]
+        return weight
+
+    def forward(self, source: Tensor, target: Tensor) -> Tensor:
+        """The features [B, T, embedding] from which the output layer predicts `target`."""
+        memory, state = self.encode(source)
+        previous = self._embed_target(F.pad(target[:, :-1], (1, 0), value=START))
+        input_gates = self.input_gates(previous)
+        recur, query, attend = (
+            DeferredProduct(weight, target.shape[1], len(target), input_gates.dtype)
+            for weight in (self.recurrent_gates.weight.T, self.query.weight.T, memory.annotations)
+        )
+        steps = []
+        for gates in input_gates.split(1, dim=1):
+            state, weights = self._step(gates, state, memory, recur, query, attend)
+            steps.append((state.hidden, state.context, weights))
+        hidden, context, weights = (torch.cat(parts, dim=1) for parts in zip(*steps, strict=True))
+        return self._read_out(previous, hidden, context, weights, memory)
+
+    def advance(self, tokens: Tensor, state: State, memory: Memory) -> tuple[Tensor, State]:
+        """The features [B, K, embedding] that predict what follows `tokens` [B, K]."""
+        previous = self._embed_target(tokens)
+        state, weights = self._step(
+            self.input_gates(previous),
+            state,
+            memory,
+            recur=self.recurrent_gates,
+            query=self.query,
+            attend=lambda weights: weights @ memory.annotations,
+        )
+        return self._read_out(previous, state.hidden, state.context, weights, memory), state
+
+    def encode(self, source: Tensor) -> tuple[Memory, State]:
+        """Encode `source` [B, S], which is padded on the right."""
+        is_token = source != PAD
+        lengths = is_token.sum(dim=1, keepdim=True)
+        embeddings = self.dropout(self.source_norm(F.embedding(source, self.tables[0])))
+
+        # Mirroring each sentence in place keeps its padding last, so that the fused LSTM
+        # kernels, which packed sequences would rule out on a CPU, serve both directions.
+        mirror = (lengths - 1 - torch.arange(source.shape[1], device=source.device)) % source.shape[
+            1
+        ]
+        # CUDA's autocast would run these in fp16, whose gradients underflow.
+        with torch.autocast("cuda", enabled=False):
+            rightward = self.rightward(embeddings)[0]
+            leftward = take_rows(self.leftward(take_rows(embeddings, mirror))[0], mirror)
+        annotations = self.annotation_norm(torch.cat([rightward, leftward], dim=-1))
+
+        mean = (annotations * is_token[..., None]).sum(dim=1, keepdim=True) / lengths[..., None]
+        hidden, cell = _tanh(self.initial_state(mean)).chunk(2, dim=-1)
+        keys = self.key(annotations)[:, None]
+        padding = is_token[:, None].to(keys.dtype).log()
+        return Memory(embeddings, annotations, keys, padding), State(hidden, cell, mean)
+
+    def _embed_target(self, tokens: Tensor) -> Tensor:
+        table = self.tables[0 if self.settings.tie_embeddings else 1]
+        embeddings: Tensor = self.dropout(self.target_norm(F.embedding(tokens, table)))
+        return embeddings
+
+    def _step(
+        self,
+        input_gates: Tensor,
+        state: State,
+        memory: Memory,
+        recur: Product,
+        query: Product,
+        attend: Product,
+    ) -> tuple[State, Tensor]:
+        """One LSTM update, then attention from the new state. Also gives its weights [B, K, S]."""
+        gates = input_gates + recur(torch.cat([state.hidden, state.context], dim=-1))
+        # tanh(x) = 2 sigmoid(2x) - 1. With the inner factor left to the weights, one fast
+        # sigmoid serves all four gates; in the attention, softmax also cancels the constant.
+        enter, forget, leave, candidate = gates.sigmoid().chunk(4, dim=-1)
+        cell = torch.addcmul(forget * state.cell, enter, 2 * candidate - 1)
+        hidden = leave * _tanh(cell)
+
+        activations = (memory.keys + query(hidden)[:, :, None]).sigmoid_()  # [B, K, S, attention]
+        energies = torch.add(memory.padding, activations @ self.energy, alpha=4)
+        weights = energies.softmax(dim=-1)
+        return State(hidden, cell, attend(weights)), weights
+
+    def _read_out(
+        self, previous: Tensor, hidden: Tensor, context: Tensor, weights: Tensor, memory: Memory
+    ) -> Tensor:
+        total = self.from_hidden(self.hidden_norm(hidden))
+        total = total + self.from_context(context) + self.from_previous(previous)
+        if self.settings.lexical_shortcut:
+            total = total + weights @ memory.embeddings
+        features: Tensor = self.dropout(_tanh(total))
+        return features
+
+
+def _tanh(x: Tensor) -> Tensor:
+    return torch.tanh(x)
+
+
+def take_rows(values: Tensor, indices: Tensor) -> Tensor:
+    """`values[b, indices[b, k]]` for values [B, N, size] and indices [B, K]; beats `gather`."""
+    starts = torch.arange(len(values), device=values.device)[:, None] * values.shape[1]
+    rows = values.flatten(0, 1).index_select(0, (starts + indices).flatten())
+    return rows.view(*indices.shape, -1)

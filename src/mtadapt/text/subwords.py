@@ -1,0 +1,168 @@
+"""Joint byte-pair encoding that gives back exactly the text it was given.
+
+A line is cut into words (letters, marks and digits) and the separators between them. A single
+space between two words is left out, so a word has the same subwords wherever it stands.
+subword-nmt learns and applies the merges. Characters that it never saw are spelled as bytes.
+"""
+
+import io
+import json
+from array import array
+from collections import Counter
+from collections.abc import Iterable
+from itertools import chain
+from pathlib import Path
+from typing import Self
+
+import regex
+from subword_nmt import apply_bpe, learn_bpe
+
+from mtadapt.config.stages import SubwordSettings
+from mtadapt.corpus.lines import Bitext, create, read_lines
+
+PAD, START, END, CAPITAL, UPPER, WORD_END, FIRST_BYTE = range(7)
+FIRST_PIECE = FIRST_BYTE + 256
+
+_LETTER = r"\p{L}\p{M}\p{N}"
+_UNITS = regex.compile(rf"[{_LETTER}]+|[^{_LETTER}]{{2,}}|[^ ]|\A | \Z")
+_WORD_CHARACTER = regex.compile(f"[{_LETTER}]")
+
+_FINAL = "</w>"  # subword-nmt's mark on the last piece of a unit.
+_SPACE = "\N{LOWER ONE EIGHTH BLOCK}"  # Its files cannot hold a space, so this stands in.
+_LONGEST_UNIT = 100  # Merging takes quadratic time, so longer units are merged in slices.
+_CACHED_UNITS = 500_000
+
+# Bytes that UTF-8 never uses carry the structure of a line while it is decoded.
+_UNIT_END, _CAPITAL_MARK, _UPPER_MARK = b"\xff", b"\xfe", b"\xfd"
+
+
+class Subwords:
+    def __init__(self, merges: list[tuple[str, str]], pieces: list[str], fold_case: bool) -> None:
+        self.merges = merges
+        self.pieces = pieces
+        self.fold_case = fold_case
+        self._ranks = {pair: rank for rank, pair in reversed(list(enumerate(merges)))}
+        self._ids = {piece: FIRST_PIECE + index for index, piece in enumerate(pieces)}
+        self._cache: dict[str, bytes] = {}
+        self._spellings = [b"", b"", b"", _CAPITAL_MARK, _UPPER_MARK, _UNIT_END]
+        self._spellings += [bytes([byte]) for byte in range(256)]
+        self._spellings += [_spell(piece) for piece in pieces]
+
+    def __len__(self) -> int:
+        return FIRST_PIECE + len(self.pieces)
+
+    @classmethod
+    def learn(cls, lines: Iterable[str], settings: SubwordSettings) -> Self:
+        counts: Counter[str] = Counter()
+        for unit, count in Counter(chain.from_iterable(map(split_units, lines))).items():
+            unit = _fold(unit)[1] if settings.fold_case else unit
+            if len(unit) <= _LONGEST_UNIT and _is_mergeable(unit):
+                counts[unit.replace(" ", _SPACE)] += count
+        merges = _learn_merges(counts, settings.merges)
+        characters = {character for unit in counts for character in unit[:-1]}
+        characters |= {unit[-1] + _FINAL for unit in counts}
+        pieces = dict.fromkeys([*sorted(characters), *(left + right for left, right in merges)])
+        return cls(merges, list(pieces), settings.fold_case)
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        stored = json.loads(path.read_bytes())
+        return cls(
+            [tuple(pair) for pair in stored["merges"]], stored["pieces"], stored["fold_case"]
+        )
+
+    def save(self, path: Path) -> None:
+        stored = {"fold_case": self.fold_case, "merges": self.merges, "pieces": self.pieces}
+        with create(path) as file:
+            json.dump(stored, file, ensure_ascii=False)
+
+    def encode(self, line: str) -> list[int]:
+        return array("i", self.encode_packed(line)).tolist()
+
+    def encode_packed(self, line: str) -> bytes:
+        """The ids of `line` as 32-bit integers."""
+        known = self._cache.get
+        return b"".join([known(unit) or self._encode_unit(unit) for unit in split_units(line)])
+
+    def decode(self, ids: Iterable[int]) -> str:
+        line = ""
+        for spelling in b"".join([self._spellings[id_] for id_ in ids]).split(_UNIT_END):
+            unit = spelling.decode(errors="ignore")
+            if spelling.startswith(_CAPITAL_MARK):
+                unit = unit.capitalize()
+            elif spelling.startswith(_UPPER_MARK):
+                unit = unit.upper()
+            both_words = _WORD_CHARACTER.match(line[-1:]) and _WORD_CHARACTER.match(unit)
+            line += f" {unit}" if both_words else unit
+        return line
+
+    def segment(self, unit: str) -> list[str]:
+        """The pieces into which subword-nmt cuts a unit."""
+        unit = unit.replace(" ", _SPACE)
+        slices = (unit[at : at + _LONGEST_UNIT] for at in range(0, len(unit), _LONGEST_UNIT))
+        return [
+            piece
+            for part in slices
+            for piece in apply_bpe.encode(part, self._ranks, {}, None, "", (0, 2), cache={})
+        ]
+
+    def _encode_unit(self, unit: str) -> bytes:
+        ids, folded = _fold(unit) if self.fold_case else ([], unit)
+        if _SPACE in folded:
+            ids += [*_byte_ids(folded), WORD_END]
+        else:
+            *inner, last = self.segment(folded)
+            for piece in inner:
+                ids += self._inner_ids(piece)
+            final = self._ids.get(last + _FINAL)
+            ids += [final] if final else [*self._inner_ids(last), WORD_END]
+        if len(self._cache) >= _CACHED_UNITS:
+            self._cache.clear()
+        packed = self._cache[unit] = array("i", ids).tobytes()
+        return packed
+
+    def _inner_ids(self, piece: str) -> list[int]:
+        return [self._ids[piece]] if piece in self._ids else _byte_ids(piece.replace(_SPACE, " "))
+
+
+def learn_subwords(corpus: Bitext, settings: SubwordSettings, subwords: Path) -> None:
+    Subwords.learn(chain.from_iterable(map(read_lines, corpus)), settings).save(subwords)
+
+
+def split_units(line: str) -> list[str]:
+    return _UNITS.findall(line)
+
+
+def _fold(unit: str) -> tuple[list[int], str]:
+    """A case mark and the lower-case unit, where the mark restores the unit exactly."""
+    lower = unit.lower()
+    if lower != unit:
+        if lower.capitalize() == unit:
+            return [CAPITAL], lower
+        if lower.upper() == unit:
+            return [UPPER], lower
+    return [], unit
+
+
+def _is_mergeable(unit: str) -> bool:
+    # subword-nmt finds pairs with a pattern that takes any white space for a boundary.
+    return not any(c == _SPACE or (c.isspace() and c != " ") for c in unit)
+
+
+def _learn_merges(counts: Counter[str], limit: int) -> list[tuple[str, str]]:
+    if all(len(unit) == 1 for unit in counts):
+        return []
+    codes = io.StringIO()
+    dictionary = (f"{unit} {count}" for unit, count in counts.items())
+    learn_bpe.learn_bpe(dictionary, codes, limit, is_dict=True)
+    pairs = (line.split(" ") for line in codes.getvalue().split("\n")[1:-1])
+    return [(left, right) for left, right in pairs]
+
+
+def _byte_ids(text: str) -> list[int]:
+    return [FIRST_BYTE + byte for byte in text.encode()]
+
+
+def _spell(piece: str) -> bytes:
+    text = piece.removesuffix(_FINAL).replace(_SPACE, " ").encode()
+    return text + _UNIT_END if piece.endswith(_FINAL) else text

@@ -1,0 +1,53 @@
+"""Encoded text on disk: one flat array of ids, in which END closes each sentence."""
+
+from array import array
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mtadapt.corpus.lines import Bitext, in_blocks, read_lines
+from mtadapt.progress import Progress
+from mtadapt.text.subwords import END, PAD, Subwords
+
+_PACKED_END = array("i", [END]).tobytes()
+
+
+class Sentences:
+    def __init__(self, ids: NDArray[np.int32]) -> None:
+        self.ids = ids
+        ends = np.flatnonzero(ids == END) + 1
+        self.lengths = np.diff(ends, prepend=0)
+        self.starts = ends - self.lengths
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    @classmethod
+    def open(cls, path: Path) -> "Sentences":
+        return cls(np.memmap(path, np.int32, mode="r"))
+
+    @classmethod
+    def encode(cls, lines: list[str], subwords: Subwords) -> "Sentences":
+        return cls(np.frombuffer(_pack(lines, subwords), np.int32))
+
+    def padded(self, rows: NDArray[np.intp]) -> NDArray[np.int64]:
+        """The sentences at `rows`, as [sentence, position]."""
+        lengths = self.lengths[rows, None]
+        positions = np.arange(lengths.max())
+        ids = self.ids.take(self.starts[rows, None] + positions, mode="clip")
+        return np.where(positions < lengths, ids, PAD).astype(np.int64)
+
+
+def encode_corpus(corpus: Bitext, subwords: Path, tokens: Bitext) -> None:
+    codec = Subwords.load(subwords)
+    progress = Progress("lines")
+    for text, encoded in zip(corpus, tokens, strict=True):
+        with encoded.open("wb") as file:
+            for lines in in_blocks(read_lines(text), 10_000):
+                file.write(_pack(lines, codec))
+                progress.advance(len(lines))
+
+
+def _pack(lines: list[str], subwords: Subwords) -> bytes:
+    return b"".join([subwords.encode_packed(line) + _PACKED_END for line in lines])

@@ -1,0 +1,54 @@
+import json
+
+import jsonschema
+import pytest
+import yaml
+from conftest import ROOT
+
+from mtadapt.config.experiment import Experiment
+from mtadapt.config.reference import json_schema, reference_page
+from mtadapt.errors import InputError
+
+PAIRS = {"source": "a.en", "target": "a.es"}
+MINIMAL = {
+    "languages": {"source": "en", "target": "es"},
+    "general": {"train": PAIRS},
+    "pool": {"source": "pool.en"},
+    "domains": {"shop": {"test": PAIRS, "sample": "sample.en"}},
+}
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"trainig": {}}, "unknown key `trainig`; did you mean `training`?"),
+        ({"training": {"epoch": 3}}, "unknown key `training.epoch`; did you mean `epochs`?"),
+        ({"training": {"epochs": 0}}, "`training.epochs`: input should be greater than 0."),
+        ({"general": {}}, "needs the key `general.train`."),
+        ({"general": {"train": {"source": "a"}}}, "needs the key `general.train.0.target`."),
+        ({"general": {"train": {"wheel": "django"}}}, "at `general.train.0.wheel`"),
+        ({"pool": {"source": {"url": "https://example.org/a"}}}, "`url` and `sha256` go together"),
+        ({"pool": {}}, "`pool.source` is needed"),
+        ({"domains": {"shop": {"test": PAIRS}}}, "`domains.shop.sample` is needed"),
+        ({"domains": {"shop": {"test": 5}}}, "`domains.shop`: `test` is a number of lines"),
+        ({"domains": {"general": {"test": PAIRS}}}, "uses the name `general`"),
+        ({"domains": {"../up": {"test": PAIRS}}}, "at `domains.../up`"),
+    ],
+)
+def test_a_fault_is_one_sentence_that_names_the_key(change, message):
+    with pytest.raises(InputError) as error:
+        Experiment.parse(MINIMAL | change)
+    assert message in str(error.value)
+    assert "\n" not in str(error.value)
+
+
+@pytest.mark.parametrize("path", [ROOT / "config.yaml", *ROOT.glob("workflow/experiments/*")])
+def test_shipped_experiments_are_valid_and_fit_the_schema(path):
+    values = yaml.safe_load(path.read_bytes())
+    assert Experiment.parse(values).domains.keys() == values["domains"].keys()
+    jsonschema.validate(values, json.loads(json_schema()))
+
+
+def test_reference_and_schema_are_current():
+    assert (ROOT / "docs/configuration.md").read_text() == reference_page(), "run `make docs`"
+    assert (ROOT / "workflow/config.schema.json").read_text() == json_schema(), "run `make docs`"

@@ -1,0 +1,88 @@
+import itertools
+import math
+
+import pytest
+import torch
+import torch.nn.functional as F
+from conftest import random_network
+
+from mtadapt.config.stages import SearchSettings
+from mtadapt.neural.search import beam_search, output_limits
+from mtadapt.text.subwords import END, PAD
+
+
+def opinionated_network(vocabulary_size, seed):
+    """Random, but with sharp predictions that depend on the input."""
+    network = random_network(vocabulary_size, seed, tie_embeddings=False)
+    with torch.no_grad():
+        network.output_weight.mul_(4)
+        network.output_bias[END] = 1
+        network.output_bias[vocabulary_size:] = -30
+    return network
+
+
+@torch.no_grad()
+def log_probabilities(networks, source, target):
+    """[T, V] by teacher forcing, which shares nothing with the search's bookkeeping."""
+    probabilities = [
+        F.linear(n(source, torch.tensor([target])), n.output_weight, n.output_bias).softmax(-1)[0]
+        for n in networks
+    ]
+    return torch.stack(probabilities).mean(0).log()
+
+
+@pytest.mark.parametrize("members", [1, 3])
+@pytest.mark.parametrize("penalty", [0, 0.6, 1])
+@pytest.mark.parametrize("seed", range(3))
+def test_wide_beam_finds_what_exhaustive_search_finds(members, penalty, seed):
+    networks = [opinionated_network(6, 10 * seed + member) for member in range(members)]
+    source = torch.tensor([[3, 5, 4, 3 + seed, END]])
+
+    def score(tokens):
+        target = [*tokens, END]
+        total = log_probabilities(networks, source, target)[range(len(target)), target].sum()
+        return total / len(target) ** penalty
+
+    candidates = [c for n in range(1, 5) for c in itertools.product(range(3, 6), repeat=n)]
+    settings = SearchSettings(beam_size=3**5, length_penalty=penalty, length_limit=1)
+    assert beam_search(networks, source, settings) == [list(max(candidates, key=score))]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_beam_of_one_is_greedy(seed):
+    networks = [opinionated_network(300, seed)]
+    source = torch.tensor([[7, 200, 31, END]])
+    greedy = []
+    while len(greedy) < 6:
+        scores = log_probabilities(networks, source, [*greedy, END])[-1]
+        first = END if greedy else END + 1
+        token = first + int(scores[first:300].argmax())
+        if token == END:
+            break
+        greedy.append(token)
+    assert beam_search(networks, source, SearchSettings(beam_size=1, length_limit=2)) == [greedy]
+
+
+@pytest.mark.parametrize("members", [1, 2])
+@pytest.mark.parametrize("vocabulary_size", [12, 200])
+def test_batched_search_equals_one_at_a_time(members, vocabulary_size):
+    networks = [opinionated_network(vocabulary_size, seed) for seed in range(members)]
+    rows = [[*torch.randint(3, vocabulary_size, (n,)).tolist(), END] for n in (5, 1, 9, 3, 3, 7)]
+    batch = torch.tensor([row + [PAD] * (10 - len(row)) for row in rows])
+    alone = [beam_search(networks, torch.tensor([row]), SearchSettings())[0] for row in rows]
+    assert beam_search(networks, batch, SearchSettings()) == alone
+    assert len({len(output) for output in alone}) > 1
+
+
+def test_model_that_never_ends_stops_at_the_limit():
+    network = opinionated_network(20, 0)
+    with torch.no_grad():
+        network.output_bias[END] = -math.inf
+    source = torch.tensor([[5, 6, 7, 8, END], [5, END, PAD, PAD, PAD]])
+    for limit, lengths in [(None, [22, 13]), (1.5, [6, 2]), (0.1, [1, 1])]:
+        outputs = beam_search([network], source, SearchSettings(length_limit=limit))
+        assert [len(output) for output in outputs] == lengths
+
+
+def test_limit_is_not_inflated_by_rounding():
+    assert output_limits(torch.tensor([10, 50]), 1.1).tolist() == [11, 55]

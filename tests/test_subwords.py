@@ -1,0 +1,73 @@
+import io
+
+import numpy as np
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+from subword_nmt.apply_bpe import BPE
+
+from mtadapt.config.stages import SubwordSettings
+from mtadapt.text.subwords import CAPITAL, END, PAD, UPPER, Subwords
+from mtadapt.text.tokens import Sentences
+
+AWKWARD = [
+    "@@",
+    "</w>",
+    "▁",
+    " ",
+    "  ",
+    "\t",
+    "\r",
+    "\xa0",
+    "ß",
+    "İ",
+    "ǅ",
+    "Σ",
+    "ΑΣ",
+    "ⓐ",
+    "Ⓐ",
+    "\u0345",
+]
+texts = st.lists(
+    st.sampled_from([*AWKWARD, "the", "House", "PERRO", ", ", "."]) | st.text(max_size=4)
+).map("".join)
+
+
+@given(texts)
+@example("a@@ b @@ c@@")
+@example(" 你好 🙂 x" + "y" * 300 + " ")
+def test_text_round_trips(subwords, text):
+    ids = subwords.encode(text)
+    assert subwords.decode(ids) == text
+    assert all(END < id_ < len(subwords) for id_ in ids)
+
+
+@given(st.lists(texts, min_size=1, max_size=4), texts, st.booleans())
+def test_text_round_trips_whatever_was_learned(lines, text, fold_case):
+    subwords = Subwords.learn(lines * 2, SubwordSettings(merges=10, fold_case=fold_case))
+    for line in (*lines, text):
+        assert subwords.decode(subwords.encode(line)) == line
+
+
+@pytest.mark.parametrize("word", ["house", "houses", "pedidos", "regalado", "x"])
+def test_words_are_cut_as_subword_nmt_cuts_them(subwords, word):
+    codes = "#version: 0.2\n" + "".join(f"{left} {right}\n" for left, right in subwords.merges)
+    assert "@@ ".join(subwords.segment(word)) == BPE(io.StringIO(codes)).process_line(word)
+
+
+def test_a_word_is_the_same_in_any_case_and_beside_punctuation(subwords):
+    (house,) = subwords.encode("house")
+    assert subwords.encode("House HOUSE") == [CAPITAL, house, UPPER, house]
+    assert house in subwords.encode('("house")')
+
+
+def test_stored_subwords_encode_alike(subwords, tmp_path):
+    subwords.save(tmp_path / "subwords.json")
+    text = "The árbol, (ñ)"
+    assert Subwords.load(tmp_path / "subwords.json").encode(text) == subwords.encode(text)
+
+
+def test_sentences_are_closed_and_padded(subwords):
+    dog, cat = subwords.encode("dog cat")
+    padded = Sentences.encode(["dog cat", "", "cat"], subwords).padded(np.array([2, 0, 1]))
+    assert padded.tolist() == [[cat, END, PAD], [dog, cat, END], [END, PAD, PAD]]

@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+import torch
+import torch.nn.functional as F
+from conftest import COMMON, FP32, HOME, random_network, toy_pairs
+
+from mtadapt.config.stages import TrainingSettings
+from mtadapt.errors import InputError
+from mtadapt.neural.batches import Pairs, group_by_length
+from mtadapt.neural.hardware import Hardware
+from mtadapt.neural.training import Trainer
+from mtadapt.text.subwords import PAD, START
+from mtadapt.text.tokens import Sentences
+
+
+def encode(pairs, subwords):
+    return Pairs(*(Sentences.encode(list(side), subwords) for side in zip(*pairs, strict=True)))
+
+
+def plain_loss(network, batch, smoothing):
+    """The search's step under ordinary autograd, with PyTorch's own cross-entropy."""
+    memory, state = network.encode(batch.source)
+    steps = []
+    for previous in F.pad(batch.target[:, :-1], (1, 0), value=START).split(1, dim=1):
+        features, state = network.advance(previous, state, memory)
+        steps.append(F.linear(features, network.output_weight, network.output_bias))
+    logits, targets = torch.cat(steps, dim=1).flatten(0, 1), batch.target.flatten()
+    return F.cross_entropy(
+        logits, targets, ignore_index=PAD, reduction="sum", label_smoothing=smoothing
+    )
+
+
+@pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-4), (torch.bfloat16, 0.08)])
+@pytest.mark.parametrize("like_the_paper", [False, True])
+def test_fast_path_gives_the_plain_loss_and_gradients(
+    subwords, dtype, tolerance, like_the_paper, monkeypatch
+):
+    monkeypatch.setattr("mtadapt.neural.loss._LOGITS_PER_CHUNK", {"cpu": 1})
+    if dtype != Hardware.best().dtype == torch.float32:  # Emulate bf16 where the CPU lacks it.
+        monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)
+    changes = dict.fromkeys(["tie_embeddings", "lexical_shortcut"], not like_the_paper)
+    network = random_network(len(subwords), **changes)
+    (batch,) = encode(toy_pairs(60, COMMON | HOME, 0), subwords).batches(1000, FP32.device)
+    trainer = Trainer(network, TrainingSettings(), Hardware(FP32.device, dtype))
+
+    fast, plain = trainer.loss(batch, 0.1), plain_loss(network, batch, 0.1)
+    assert fast.item() == pytest.approx(plain.item(), rel=tolerance / 10)
+    gradients = (torch.autograd.grad(loss / 7, network.parameters()) for loss in (fast, plain))
+    for (name, _), ours, expected in zip(network.named_parameters(), *gradients, strict=True):
+        assert (ours - expected).norm() < tolerance * expected.norm(), name
+
+
+def test_noise_acts_in_training_only(subwords):
+    network = random_network(len(subwords), dropout=0)
+    tokens = torch.tensor([[5, 6, 2]])
+    assert torch.equal(network(tokens, tokens), network(tokens, tokens))
+    assert not torch.equal(network.train()(tokens, tokens), network(tokens, tokens))
+
+
+def test_batches_hold_every_row_once_within_the_budget():
+    lengths = np.random.default_rng(0).integers(1, 60, 500)
+    groups = group_by_length(lengths, 50, np.random.default_rng(1))
+    assert sorted(np.concatenate(groups)) == list(range(500))
+    assert all(len(rows) * lengths[rows].max() <= 50 or len(rows) == 1 for rows in groups)
+    assert len(groups) == len(group_by_length(lengths, 50))
+
+
+def test_training_stops_early_and_keeps_the_best_weights(subwords):
+    train = toy_pairs(100, HOME, 0)
+    wrong = dict(zip(HOME, COMMON.values(), strict=False))
+    dev = encode(toy_pairs(20, wrong, 1), subwords)
+    settings = TrainingSettings(epochs=50, patience=2, learning_rate=0.02, schedule="constant")
+    trainer = Trainer(random_network(len(subwords)), settings, FP32)
+    losses = [point.dev_loss for point in trainer.fit(encode(train, subwords), dev, seed=0)]
+    assert len(losses) == np.argmin(losses) + 3
+    assert trainer.measure(dev) == pytest.approx(min(losses))
+
+
+def test_seed_decides_the_model(subwords):
+    pairs = encode(toy_pairs(40, HOME, 0), subwords)
+
+    def dev_loss(seed):
+        settings = TrainingSettings(epochs=1, batch_tokens=50)
+        trainer = Trainer(random_network(len(subwords)), settings, FP32)
+        return trainer.fit(pairs, pairs, seed)[-1].dev_loss
+
+    assert dev_loss(1) == dev_loss(1) != dev_loss(2)
+
+
+def test_divergence_is_an_error_and_not_a_model(subwords):
+    pairs = encode(toy_pairs(40, HOME, 0), subwords)
+    settings = TrainingSettings(optimiser="sgd", learning_rate=1e38, batch_tokens=50)
+    with pytest.raises(InputError, match="diverged"):
+        Trainer(random_network(len(subwords)), settings, FP32).fit(pairs, pairs, seed=0)

@@ -1,0 +1,82 @@
+import io
+import json
+import sys
+
+import pytest
+import torch
+from conftest import FP32
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mtadapt.cli import main
+from mtadapt.config.stages import SearchSettings
+from mtadapt.errors import InputError
+from mtadapt.neural.hardware import Hardware
+from mtadapt.neural.model import Model
+from mtadapt.neural.translator import MAX_CHARACTERS, NeuralTranslator, split_long_line
+from mtadapt.text.subwords import FIRST_BYTE
+
+
+def translate_command(monkeypatch, capsys, text, *arguments):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text)))
+    main(["translate", *map(str, arguments)])
+    return capsys.readouterr().out
+
+
+def test_stored_model_is_whole(model, tmp_path):
+    model.search = SearchSettings(beam_size=2, length_limit=1.25)
+    model.save(tmp_path)
+    loaded = Model.load(tmp_path)
+    assert (loaded.search, loaded.languages) == (model.search, model.languages)
+    torch.testing.assert_close(loaded.network.state_dict(), model.network.state_dict())
+
+
+def test_unusable_model_folder_is_explained(model, tmp_path):
+    with pytest.raises(InputError, match="not a model folder"):
+        Model.load(tmp_path)
+    model.save(tmp_path)
+    (tmp_path / "weights.safetensors").write_bytes(b"cut short")
+    with pytest.raises(InputError, match="damaged"):
+        Model.load(tmp_path)
+    (tmp_path / "settings.json").write_text(json.dumps({"format_version": 99}))
+    with pytest.raises(InputError, match="format 99"):
+        Model.load(tmp_path)
+
+
+def test_command_gives_a_line_for_a_line(model, tmp_path, monkeypatch, capsys):
+    model.save(tmp_path)
+    text = "\ufeffthe dog\r\n\n \nthe\u2028dog\nmy\rcat".encode()
+    output = translate_command(monkeypatch, capsys, text, tmp_path, "--line-by-line")
+    dog, empty, blank, dog_again, cat, end = output.split("\n")
+    assert dog == dog_again != cat
+    assert empty == blank == end == ""
+    assert translate_command(monkeypatch, capsys, b"", tmp_path) == ""
+    with pytest.raises(SystemExit, match="Line 2 of standard input is not UTF-8"):
+        translate_command(monkeypatch, capsys, b"ok\n\xe9\n", tmp_path)
+
+
+def test_model_that_writes_line_breaks_shifts_nothing(model):
+    with torch.no_grad():
+        model.network.output_bias[FIRST_BYTE + ord("\n")] = 50
+    assert "\n" not in NeuralTranslator([model]).translate(["the dog"])[0]
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_search_runs_in_either_precision(model, dtype):
+    (dog,) = model.subwords.encode("perro")
+    with torch.no_grad():
+        model.network.output_bias[dog] = 50
+    search, hardware = SearchSettings(length_limit=1), Hardware(FP32.device, dtype)
+    translations = NeuralTranslator([model], search, hardware).translate(["dog", "my dog"])
+    assert translations == ["perro", "perro perro"]
+
+
+@given(st.lists(st.sampled_from(["word ", "End. ", "。", "x" * 250]), max_size=200).map("".join))
+def test_long_line_is_split_and_loses_nothing(line):
+    parts = split_long_line(line)
+    assert all(0 < len(part) <= MAX_CHARACTERS for part in parts)
+    assert "".join(parts).replace(" ", "") == line.replace(" ", "")
+
+
+def test_long_line_is_split_between_sentences():
+    assert all(part.endswith("end.") for part in split_long_line("Words and an end. " * 99))

@@ -1,0 +1,32 @@
+# The open benchmark: English to Spanish, with three domains. docs/experiments.md describes the
+# folder that it reads; point at yours with `--config data=FOLDER`.
+
+results: results/open
+data: ../shared/corpora/en-es
+languages: {source: en, target: es}
+
+general:
+  train: {source: general/train.en.gz, target: general/train.es.gz}
+  dev: {source: general/dev.en.gz, target: general/dev.es.gz}
+  test: {source: general/test.en.gz, target: general/test.es.gz}
+
+pool:
+  source: pool/pool.en.gz
+
+domains:
+  ecom:
+    test: {source: ecom/test.en.gz, target: ecom/test.es.gz}
+    dev: {source: ecom/dev.en.gz, target: ecom/dev.es.gz}
+    sample: ecom/sample.en.gz
+  it:
+    test: {source: it/test.en.gz, target: it/test.es.gz}
+    dev: {source: it/dev.en.gz, target: it/dev.es.gz}
+    sample: it/sample.en.gz
+  medical:
+    test: {source: medical/test.en.gz, target: medical/test.es.gz}
+    dev: {source: medical/dev.en.gz, target: medical/dev.es.gz}
+    sample: medical/sample.en.gz
+
+subwords: {merges: 4000}
+training: {epochs: 2}
+selection: {max_lines: 6000}

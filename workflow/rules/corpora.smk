@@ -1,0 +1,56 @@
+# From the corpora that the config names to the files that hold them.
+
+from mtadapt.config.corpora import Wheel, files_of
+from mtadapt.corpus.download import download_name
+
+
+def setting(section, name):
+    """The value of a key such as `general.train` or `domains.ecom.test`."""
+    return getattr(experiment.domains.get(section) or getattr(experiment, section), name)
+
+
+def corpus_parts(section, name):
+    parts = setting(section, name)
+    return parts if isinstance(parts, list) else []
+
+
+def fetched(section, name):
+    """Where a corpus is gathered, or nothing if the config lists no text for it."""
+    sides = ["source"] if name in ("sample", "source") else ["source", "target"]
+    paths = [results(f"{section}/fetched/{name}.{side}.txt") for side in sides]
+    return paths if corpus_parts(section, name) else []
+
+
+def origin(section, name):
+    """A set's fetched files, or else the number of lines to cut for it."""
+    return fetched(section, name) or setting(section, name)
+
+
+def corpus_files(wildcards):
+    parts = corpus_parts(wildcards.section, wildcards.name)
+    return [locate(file, wildcards) for part in parts for file in files_of(part)]
+
+
+def locate(file, wildcards):
+    if isinstance(file, Wheel):
+        return results(f"downloads/{file.wheel}.whl")
+    if file.url:
+        return results(f"downloads/{download_name(file.url, file.sha256)}")
+    # Checked here, not with the config, so that only the domains being built need their files.
+    path = os.path.normpath(os.path.join(*map(os.path.expanduser, (experiment.data, file.path))))
+    if not os.path.isfile(path):
+        prefix = "domains." if wildcards.section in experiment.domains else ""
+        key = f"{prefix}{wildcards.section}.{wildcards.name}"
+        sys.exit(f"The file {path}, which the config names at `{key}`, does not exist.")
+    return path
+
+
+DOWNLOADS = {
+    download_name(file.url, file.sha256): file
+    for section in (experiment.general, experiment.pool, *experiment.domains.values())
+    for _, parts in section
+    if isinstance(parts, list)
+    for part in parts
+    for file in files_of(part)
+    if getattr(file, "url", None)
+}

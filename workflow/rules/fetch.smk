@@ -1,0 +1,64 @@
+# Fetch corpora. These rules go first, so that bad input stops the run before any training.
+
+
+localrules:
+    download_url,
+    download_wheel,
+
+
+rule download_url:
+    output:
+        file=results("downloads/{file,[0-9a-f]{16}(\\.[A-Za-z0-9]+)?}"),
+    log:
+        log_file("downloads/{file}"),
+    priority: 1
+    conda:
+        ENVIRONMENT
+    params:
+        stage="corpus.download:download_url",
+        url=lambda wildcards: DOWNLOADS[wildcards.file].url,
+        sha256=lambda wildcards: DOWNLOADS[wildcards.file].sha256,
+    script:
+        STAGE
+
+
+rule download_wheel:
+    output:
+        file=results("downloads/{requirement,.+==.+}.whl"),
+    log:
+        log_file("downloads/{requirement}"),
+    priority: 1
+    conda:
+        ENVIRONMENT
+    params:
+        stage="corpus.package_index:download_wheel",
+        requirement="{requirement}",
+    script:
+        STAGE
+
+
+rule fetch_pairs:
+    input:
+        files=corpus_files,
+    output:
+        sides=multiext(results("{section}/fetched/{name}"), ".source.txt", ".target.txt"),
+    log:
+        log_file("{section}/fetch-{name}"),
+    wildcard_constraints:
+        name="train|dev|test|corpus",
+    priority: 1
+    conda:
+        ENVIRONMENT
+    params:
+        stage="corpus.fetch:fetch",
+        parts=lambda w: [part.model_dump() for part in corpus_parts(w.section, w.name)],
+        languages=experiment.languages.model_dump(),
+    script:
+        STAGE
+
+
+use rule fetch_pairs as fetch_lines with:
+    output:
+        sides=[results("{section}/fetched/{name}.source.txt")],
+    wildcard_constraints:
+        name="sample|source",
