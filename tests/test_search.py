@@ -3,7 +3,6 @@ import math
 
 import pytest
 import torch
-import torch.nn.functional as F
 from conftest import random_network
 
 from mtadapt.config.stages import SearchSettings
@@ -15,19 +14,16 @@ def opinionated_network(vocabulary_size, seed):
     """Random, but with sharp predictions that depend on the input."""
     network = random_network(vocabulary_size, seed, tie_embeddings=False)
     with torch.no_grad():
-        network.output_weight.mul_(4)
-        network.output_bias[END] = 1
-        network.output_bias[vocabulary_size:] = -30
+        network.output.weight.mul_(4)
+        network.output.bias[END] = 1
+        network.output.bias[vocabulary_size:] = -30
     return network
 
 
 @torch.no_grad()
 def log_probabilities(networks, source, target):
     """[T, V] by teacher forcing, which shares nothing with the search's bookkeeping."""
-    probabilities = [
-        F.linear(n(source, torch.tensor([target])), n.output_weight, n.output_bias).softmax(-1)[0]
-        for n in networks
-    ]
+    probabilities = [n.output(n(source, torch.tensor([target]))).softmax(-1)[0] for n in networks]
     return torch.stack(probabilities).mean(0).log()
 
 
@@ -77,7 +73,7 @@ def test_batched_search_equals_one_at_a_time(members, vocabulary_size):
 def test_model_that_never_ends_stops_at_the_limit():
     network = opinionated_network(20, 0)
     with torch.no_grad():
-        network.output_bias[END] = -math.inf
+        network.output.bias[END] = -math.inf
     source = torch.tensor([[5, 6, 7, 8, END], [5, END, PAD, PAD, PAD]])
     for limit, lengths in [(None, [22, 13]), (1.5, [6, 2]), (0.1, [1, 1])]:
         outputs = beam_search([network], source, SearchSettings(length_limit=limit))

@@ -3,7 +3,7 @@ import pytest
 from conftest import write_pairs
 
 from mtadapt.config.stages import CleaningSettings
-from mtadapt.corpus.fingerprints import fingerprint
+from mtadapt.corpus.fingerprints import fingerprint_lines
 from mtadapt.corpus.lines import Bitext, read_lines
 from mtadapt.corpus.splits import split_domain, split_general
 from mtadapt.errors import InputError
@@ -57,12 +57,12 @@ def domain(folder, general, corpus=None, **origins):
     ],
 )
 def test_fingerprints_ignore_case_punctuation_and_spacing(one, other):
-    assert fingerprint(one) == fingerprint(other)
+    assert len(set(fingerprint_lines([one, other]))) == 1
 
 
 @pytest.mark.parametrize(("one", "other"), [("año", "ano"), ("a 1", "a 2"), ("कि", "का")])
 def test_fingerprints_tell_words_apart(one, other):
-    assert fingerprint(one) != fingerprint(other)
+    assert len(set(fingerprint_lines([one, other]))) == 2
 
 
 def test_general_corpus_is_cleaned_and_every_drop_is_counted(tmp_path):

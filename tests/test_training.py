@@ -1,33 +1,20 @@
 import numpy as np
 import pytest
 import torch
-import torch.nn.functional as F
 from conftest import COMMON, FP32, HOME, random_network, toy_pairs
 
+from benchmarks.plain import plain_loss
 from mtadapt.config.stages import TrainingSettings
 from mtadapt.errors import InputError
 from mtadapt.neural.batches import Pairs, group_by_length
+from mtadapt.neural.graphs import bucket_length
 from mtadapt.neural.hardware import Hardware
 from mtadapt.neural.training import Trainer
-from mtadapt.text.subwords import PAD, START
 from mtadapt.text.tokens import Sentences
 
 
 def encode(pairs, subwords):
     return Pairs(*(Sentences.encode(list(side), subwords) for side in zip(*pairs, strict=True)))
-
-
-def plain_loss(network, batch, smoothing):
-    """The search's step under ordinary autograd, with PyTorch's own cross-entropy."""
-    memory, state = network.encode(batch.source)
-    steps = []
-    for previous in F.pad(batch.target[:, :-1], (1, 0), value=START).split(1, dim=1):
-        features, state = network.advance(previous, state, memory)
-        steps.append(F.linear(features, network.output_weight, network.output_bias))
-    logits, targets = torch.cat(steps, dim=1).flatten(0, 1), batch.target.flatten()
-    return F.cross_entropy(
-        logits, targets, ignore_index=PAD, reduction="sum", label_smoothing=smoothing
-    )
 
 
 @pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-4), (torch.bfloat16, 0.08)])
@@ -48,6 +35,26 @@ def test_fast_path_gives_the_plain_loss_and_gradients(
     gradients = (torch.autograd.grad(loss / 7, network.parameters()) for loss in (fast, plain))
     for (name, _), ours, expected in zip(network.named_parameters(), *gradients, strict=True):
         assert (ours - expected).norm() < tolerance * expected.norm(), name
+
+
+@pytest.mark.parametrize("optimiser", ["adam", "sgd"])
+def test_updates_on_fixed_shapes_equal_ordinary_ones(subwords, optimiser):
+    pairs = toy_pairs(60, COMMON | HOME, 0)
+    pairs += [(f"{source} " * 3, target) for source, target in pairs]
+
+    def losses(cuda_graphs):
+        settings = TrainingSettings(optimiser=optimiser, batch_tokens=120, cuda_graphs=cuda_graphs)
+        trainer = Trainer(random_network(len(subwords), noise=0), settings, FP32)
+        batches = encode(pairs, subwords).batches(120, FP32.device, np.random.default_rng(0))
+        return [trainer.update(batch, 0.001 * n).item() for n, batch in enumerate(batches)]
+
+    assert losses(True) == pytest.approx(losses(False), rel=1e-4)
+
+
+def test_buckets_are_few_and_tight():
+    lengths = range(1, 257)
+    assert all(length <= bucket_length(length) <= length * 1.125 for length in lengths)
+    assert len(set(map(bucket_length, lengths))) == 48
 
 
 def test_noise_acts_in_training_only(subwords):

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 import torch
-from conftest import FP32
+from conftest import COMMON, FP32, HOME, toy_pairs
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -57,7 +57,7 @@ def test_command_gives_a_line_for_a_line(model, tmp_path, monkeypatch, capsys):
 
 def test_model_that_writes_line_breaks_shifts_nothing(model):
     with torch.no_grad():
-        model.network.output_bias[FIRST_BYTE + ord("\n")] = 50
+        model.network.output.bias[FIRST_BYTE + ord("\n")] = 50
     assert "\n" not in NeuralTranslator([model]).translate(["the dog"])[0]
 
 
@@ -65,10 +65,38 @@ def test_model_that_writes_line_breaks_shifts_nothing(model):
 def test_search_runs_in_either_precision(model, dtype):
     (dog,) = model.subwords.encode("perro")
     with torch.no_grad():
-        model.network.output_bias[dog] = 50
+        model.network.output.bias[dog] = 50
     search, hardware = SearchSettings(length_limit=1), Hardware(FP32.device, dtype)
     translations = NeuralTranslator([model], search, hardware).translate(["dog", "my dog"])
     assert translations == ["perro", "perro perro"]
+
+
+@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="needs an x86 CPU")
+def test_int8_predicts_as_fp32_does_whatever_the_batch(model):
+    @torch.no_grad()
+    def logits(network, source):
+        memory, state = network.encode(source)
+        for tokens in source.split(1, dim=1):
+            features, state = network.advance(tokens, state, memory)
+        return network.output(features)
+
+    (int8,) = NeuralTranslator([model], hardware=Hardware(FP32.device, FP32.dtype, True)).networks
+    source = torch.randint(3, 300, (8, 6))
+    exact, rounded = logits(model.network, source), logits(int8, source)
+    assert 0 < (rounded - exact).norm() < 0.03 * exact.norm()
+    torch.testing.assert_close(logits(int8, source[:1]), rounded[:1], atol=0.01, rtol=0)
+
+
+def test_batches_searched_side_by_side_give_the_same_lines(model):
+    lines = [source for source, _ in toy_pairs(250, COMMON | HOME, 0)]
+    translator = NeuralTranslator([model], SearchSettings(length_limit=1), FP32)
+    in_turn = translator.translate(lines)
+    torch.set_num_threads(2)
+    try:
+        assert translator.translate(lines) == in_turn
+        assert torch.get_num_threads() == 2
+    finally:
+        torch.set_num_threads(1)
 
 
 @given(st.lists(st.sampled_from(["word ", "End. ", "。", "x" * 250]), max_size=200).map("".join))

@@ -13,6 +13,7 @@ rule select:
         log_file("{domain}/select"),
     conda:
         ENVIRONMENT
+    threads: threads_for_size
     params:
         stage="adaptation.selection:select",
         settings=experiment.selection.model_dump(),

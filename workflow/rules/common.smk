@@ -68,3 +68,9 @@ def tuned_model(domain, member):
 
 def seed_of(wildcards):
     return experiment.ensemble.seed + int(wildcards.member) - 1
+
+
+def threads_for_size(wildcards, input):
+    """A core for every 4 MB of text, so that small jobs run side by side."""
+    size = sum(os.path.getsize(path) for path in input if os.path.exists(path))
+    return min(CORES, 1 + size // 4_000_000)

@@ -16,6 +16,7 @@ rule split_general:
     priority: 1
     conda:
         ENVIRONMENT
+    threads: threads_for_size
     params:
         stage="corpus.splits:split_general",
         dev_from=origin("general", "dev"),
@@ -42,6 +43,7 @@ rule split_domain:
     priority: 1
     conda:
         ENVIRONMENT
+    threads: threads_for_size
     params:
         stage="corpus.splits:split_domain",
         name=lambda w: f"domains.{w.domain}",
@@ -71,6 +73,7 @@ rule mix_pool:
     priority: 1
     conda:
         ENVIRONMENT
+    threads: threads_for_size
     params:
         stage="corpus.splits:mix_pool",
         cleaning=experiment.cleaning.model_dump(),

@@ -29,6 +29,7 @@ rule encode:
         log_file("{owner}/encode-{set}"),
     conda:
         ENVIRONMENT
+    threads: threads_for_size
     params:
         stage="text.tokens:encode_corpus",
     script:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from mtadapt.stage import run_stage
 
-job = snakemake  # noqa: F821
-arguments = {**dict(job.input.items()), **dict(job.output.items()), **dict(job.params.items())}
-label = " ".join([job.rule, *job.wildcards])
-run_stage(arguments.pop("stage"), arguments, Path(job.log[0]), label)
+if __name__ == "__main__":
+    job = snakemake  # noqa: F821
+    arguments = dict([*job.input.items(), *job.output.items(), *job.params.items()])
+    label = " ".join([job.rule, *job.wildcards])
+    run_stage(arguments.pop("stage"), arguments, Path(job.log[0]), label)

@@ -1,5 +1,6 @@
 """The paper's selection: pool lines as near to a domain's centroid as its own farthest line."""
 
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -9,11 +10,11 @@ from numpy.typing import NDArray
 from mtadapt.adaptation.vectors import SentenceVectors, unit_length
 from mtadapt.config.stages import SelectionSettings
 from mtadapt.corpus.fingerprints import fingerprint_files
-from mtadapt.corpus.lines import in_blocks, read_lines
+from mtadapt.corpus.lines import read_lines
+from mtadapt.corpus.parallel import map_blocks
 from mtadapt.corpus.sieve import Sieve, lowest, write_counts
 from mtadapt.corpus.splits import HELD_OUT
 from mtadapt.errors import InputError
-from mtadapt.progress import Progress
 
 _LINES_TO_LEARN_FROM = 200_000
 
@@ -45,11 +46,5 @@ def centroid_cosines(pool: Path, pool_lines: int, guide: Path) -> tuple[NDArray[
     if not len(domain):
         raise InputError(f"No word of {guide} occurs in the pool; are they in the same language?")
     centroid = unit_length(domain.mean(axis=0))
-
-    progress = Progress("lines", pool_lines)
-    cosines = []
-    for lines in in_blocks(read_lines(pool), 5000):
-        embedded = vectors.embed(lines)
-        cosines.append(np.where(embedded.any(axis=1), embedded @ centroid, np.float32(-np.inf)))
-        progress.advance(len(lines))
-    return np.concatenate(cosines), float((domain @ centroid).min())
+    cosines = np.concatenate(list(map_blocks(partial(vectors.cosines, centroid), [pool])))
+    return cosines, float((domain @ centroid).min())

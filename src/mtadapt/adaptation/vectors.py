@@ -41,6 +41,11 @@ class SentenceVectors:
         vectors = unit_length(self._count(lines) @ self.word_vectors)
         return unit_length(vectors - self.mean * vectors.any(axis=1, keepdims=True))
 
+    def cosines(self, direction: NDArray[np.float32], lines: Sequence[str]) -> NDArray[np.float32]:
+        """Minus infinity for a line with no known word."""
+        vectors = self.embed(lines)
+        return np.where(vectors.any(axis=1), np.einsum("ij,j", vectors, direction), -np.inf)
+
     def _count(self, lines: Sequence[str]) -> sparse.csr_array:
         words = [_words(line) for line in lines]
         columns = np.fromiter(

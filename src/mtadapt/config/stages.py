@@ -44,7 +44,7 @@ class NetworkSettings(Section):
     """Show the output layer the attended source embeddings, which teaches it to copy."""
     noise: NonNegativeFloat = 0.01
     """The standard deviation of the Gaussian noise on activations in training."""
-    dropout: Fraction = 0.1
+    dropout: Fraction = 0.0
     """The share of embedding and output activations dropped in training."""
 
 
@@ -53,7 +53,7 @@ class TrainingSettings(Section):
 
     optimiser: Literal["adam", "sgd"] = "adam"
     """The update rule. Every run starts it afresh."""
-    learning_rate: PositiveFloat = 0.003
+    learning_rate: PositiveFloat = 0.005
     """The peak step size."""
     schedule: Literal["triangle", "constant"] = "triangle"
     """`triangle` rises over the first tenth of the updates, then falls to zero."""
@@ -69,6 +69,8 @@ class TrainingSettings(Section):
     """Updates between measurements of dev loss. It is also measured after every epoch."""
     patience: PositiveInt = 5
     """Stop after this many measurements in a row with no new best. The best weights are kept."""
+    cuda_graphs: bool = False
+    """Pad batches to fixed shapes and replay updates as CUDA graphs. Not yet run on a GPU."""
 
 
 class FineTuningSettings(TrainingSettings):

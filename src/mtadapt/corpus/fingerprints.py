@@ -9,30 +9,27 @@ import regex
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from mtadapt.corpus.lines import read_lines
+from mtadapt.corpus.parallel import map_blocks
 
 Fingerprints = NDArray[np.uint64]
 
-_NOT_WORDS = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
-_ASCII_NOT_WORDS = bytes(code for code in range(128) if not chr(code).isalnum())
+_NOT_WORDS = regex.compile(r"[^\p{L}\p{M}\p{N}\n]+")
+_ASCII_NOT_WORDS = bytes(code for code in range(128) if _NOT_WORDS.match(chr(code)))
+
+NO_WORDS = np.uint64(xxh3_64_intdigest(b""))
 
 
-def fingerprint(line: str) -> int:
-    folded = unicodedata.normalize("NFKC", line).casefold()
+def fingerprint_lines(lines: list[str]) -> Fingerprints:
+    text = "\n".join([unicodedata.normalize("NFKC", line) for line in lines]).casefold()
     # Deleting bytes is far quicker than the pattern, and usually leaves it nothing to do.
-    words = folded.encode().translate(None, _ASCII_NOT_WORDS)
-    if not words.isascii() and not (text := words.decode()).isalnum():
-        words = _NOT_WORDS.sub("", text).encode()
-    return xxh3_64_intdigest(words)
-
-
-NO_WORDS = np.uint64(fingerprint(""))
+    text = text.encode().translate(None, _ASCII_NOT_WORDS).decode()
+    words = (line if line.isalnum() else _NOT_WORDS.sub("", line) for line in text.split("\n"))
+    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, words)), np.uint64, len(lines))
 
 
 def fingerprint_files(paths: Iterable[Path]) -> Fingerprints:
     """The fingerprints of all the files' lines, in order."""
-    lines = (line for path in paths for line in read_lines(path))
-    return np.fromiter(map(fingerprint, lines), np.uint64)
+    return np.concatenate([np.empty(0, np.uint64), *map_blocks(fingerprint_lines, paths)])
 
 
 def is_among(values: Fingerprints, others: Fingerprints) -> NDArray[np.bool_]:

@@ -2,17 +2,17 @@
 
 import logging
 from collections.abc import Iterable, Sequence
-from itertools import chain, compress
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mtadapt.config.stages import CleaningSettings
-from mtadapt.corpus.fingerprints import NO_WORDS, Fingerprints, fingerprint, is_among
-from mtadapt.corpus.lines import in_blocks, read_lines, write_lines
+from mtadapt.corpus.fingerprints import NO_WORDS, Fingerprints, fingerprint_lines, is_among
+from mtadapt.corpus.lines import write_lines
+from mtadapt.corpus.parallel import map_blocks
 from mtadapt.errors import InputError
-from mtadapt.progress import Progress
 
 log = logging.getLogger(__name__)
 
@@ -88,8 +88,12 @@ class Sieve:
             self.write_side(side, output, rows)
 
     def write_side(self, side: int, output: Path, rows: Mask) -> None:
-        lines = chain.from_iterable(map(read_lines, self.sides[side]))
-        write_lines(output, compress(lines, rows.tobytes()))
+        output.parent.mkdir(parents=True, exist_ok=True)
+        is_wanted = iter(rows.tobytes())
+        with output.open("wb") as kept:
+            for path in self.sides[side]:
+                with path.open("rb") as lines:
+                    kept.writelines(compress(lines, is_wanted))
 
     def summary(self) -> str:
         return ", ".join(f"{step}: {count:,}" for step, count in self.counts.items() if count)
@@ -115,10 +119,12 @@ def write_counts(path: Path, sieves: Iterable[Sieve]) -> None:
 
 
 def _measure(files: Sequence[Path]) -> NDArray[np.void]:
-    progress = Progress("lines")
-    blocks = [np.empty(0, _MEASURES)]
-    for lines in in_blocks(chain.from_iterable(map(read_lines, files)), 50_000):
-        rows = [(fingerprint(line), len(line.encode()), line.count(" ") + 1) for line in lines]
-        blocks.append(np.array(rows, _MEASURES))
-        progress.advance(len(lines))
-    return np.concatenate(blocks)
+    return np.concatenate([np.empty(0, _MEASURES), *map_blocks(_measure_lines, files)])
+
+
+def _measure_lines(lines: list[str]) -> NDArray[np.void]:
+    measures = np.empty(len(lines), _MEASURES)
+    measures["fingerprint"] = fingerprint_lines(lines)
+    measures["bytes"] = [len(line.encode()) for line in lines]
+    measures["words"] = [line.count(" ") + 1 for line in lines]
+    return measures

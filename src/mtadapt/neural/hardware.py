@@ -9,15 +9,18 @@ import torch
 class Hardware:
     device: torch.device
     dtype: torch.dtype
+    int8_search: bool = False
 
     @classmethod
     def best(cls) -> "Hardware":
         """CUDA where present, and bf16 where the hardware has it: emulated, it is slower."""
         if torch.cuda.is_available():
-            device, has_bf16 = "cuda", torch.cuda.is_bf16_supported(including_emulation=False)
-        else:
-            device, has_bf16 = "cpu", bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-        return cls(torch.device(device), torch.bfloat16 if has_bf16 else torch.float32)
+            has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
+            return cls(torch.device("cuda"), torch.bfloat16 if has_bf16 else torch.float32)
+        cpu, features = torch.device("cpu"), torch.cpu.get_capabilities()
+        if features.get("avx512_bf16"):
+            return cls(cpu, torch.bfloat16)
+        return cls(cpu, torch.float32, int8_search=bool(features.get("avx2")))
 
     def autocast(self) -> torch.autocast:
         """Mixed precision for training, where the weights stay in fp32."""

@@ -3,22 +3,23 @@
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+
+from mtadapt.text.subwords import PAD
 
 # On a CPU a chunk should stay in cache; on a GPU it should fill the device.
 _LOGITS_PER_CHUNK = {"cpu": 1 << 21, "cuda": 1 << 27}
 _FEWEST_ROWS = 256
 
 
-def output_loss(
-    features: Tensor, weight: Tensor, bias: Tensor, targets: Tensor, smoothing: float = 0.0
-) -> Tensor:
-    """The summed cross-entropy of `features @ weight.T + bias`, in the precision of `features`."""
-    needs_gradients = torch.is_grad_enabled()
-    with torch.autocast(features.device.type, enabled=False):
-        loss: Tensor = _OutputLoss.apply(
-            features, weight, bias, targets, smoothing, needs_gradients
-        )
+def output_loss(features: Tensor, output: nn.Linear, targets: Tensor, smoothing: float) -> Tensor:
+    """The cross-entropy of `output(features)`, summed over the targets that are not padding.
+
+    Matrix products run in the precision of `features`, and the rest in that of `output`.
+    """
+    loss: Tensor = _OutputLoss.apply(
+        features, output.weight, output.bias, targets, smoothing, torch.is_grad_enabled()
+    )
     return loss
 
 
@@ -42,22 +43,23 @@ class _OutputLoss(torch.autograd.Function):
         chunks = (tensor.split(rows) for tensor in (features, targets[:, None], d_features))
         for x, y, d_x in zip(*chunks, strict=True):
             logits = torch.addmm(low_bias, x, low_weight.T).to(weight.dtype)
-            expected = (1 - smoothing) * logits.gather(1, y).sum()
-            expected += smoothing * logits.mean(1).sum()
-            top = logits.amax(1)
+            counts = (y != PAD).to(weight.dtype)  # [token, 1]
+            expected = logits.gather(1, y).lerp_(logits.mean(1, keepdim=True), smoothing)
+            top = logits.amax(1, keepdim=True)
             probabilities = torch.softmax(logits, 1, out=logits)
             # The likeliest token cannot underflow, so it gives the log of the normaliser.
-            loss += (top - probabilities.amax(1).log()).sum() - expected
+            log_normaliser = top - probabilities.amax(1, keepdim=True).log()
+            loss += ((log_normaliser - expected) * counts).sum()
             if needs_gradients:
                 d_logits = probabilities.sub_(smoothing / len(weight))
                 d_logits.scatter_(1, y, d_logits.gather(1, y) - (1 - smoothing))
-                d_bias += d_logits.sum(0)
-                d_logits = d_logits.to(x.dtype)
-                torch.mm(d_logits, low_weight, out=d_x)
+                d_bias.addmv_(d_logits.T, counts[:, 0])
+                d_logits, counts = d_logits.to(x.dtype), counts.to(x.dtype)
+                torch.mm(d_logits, low_weight, out=d_x).mul_(counts)
                 if x.dtype == weight.dtype:
-                    d_weight.addmm_(d_logits.T, x)
+                    d_weight.addmm_(d_logits.T, x * counts)
                 else:
-                    d_weight += d_logits.T @ x
+                    d_weight += d_logits.T @ (x * counts)
         ctx.save_for_backward(d_features, d_weight, d_bias)
         return loss
 

@@ -17,6 +17,8 @@ from mtadapt.text.subwords import PAD, START
 # The vocabulary is padded to a multiple of this, for matrix kernels and the search's top-k.
 VOCABULARY_BLOCK = 64
 
+_SOURCE, _TARGET = 0, 1
+
 Product = Callable[[Tensor], Tensor]
 
 
@@ -64,12 +66,13 @@ class Network(nn.Module):
         def projection(size_in: int, size_out: int) -> nn.Sequential:
             return nn.Sequential(nn.Linear(size_in, size_out), norm(size_out))
 
-        # Source embeddings, target embeddings and output weights, or one table for all three.
-        self.tables = nn.ParameterList(
+        self.output = nn.Linear(embedding, rows)
+        nn.init.normal_(self.output.weight, std=embedding**-0.5)
+        # Source and target embeddings. Tied, both are the output layer's weights.
+        self.embeddings = nn.ParameterList(
             torch.randn(rows, embedding) * embedding**-0.5
-            for _ in range(1 if settings.tie_embeddings else 3)
+            for _ in range(0 if settings.tie_embeddings else 2)
         )
-        self.output_bias = nn.Parameter(torch.zeros(rows))
         self.dropout = nn.Dropout(settings.dropout)
 
         self.source_norm = norm(embedding)
@@ -91,15 +94,10 @@ class Network(nn.Module):
         self.from_context = projection(annotation, embedding)
         self.from_previous = projection(embedding, embedding)
 
-    @property
-    def output_weight(self) -> Tensor:
-        weight: Tensor = self.tables[-1]
-        return weight
-
     def forward(self, source: Tensor, target: Tensor) -> Tensor:
         """The features [B, T, embedding] from which the output layer predicts `target`."""
         memory, state = self.encode(source)
-        previous = self._embed_target(F.pad(target[:, :-1], (1, 0), value=START))
+        previous = self._embed(F.pad(target[:, :-1], (1, 0), value=START), _TARGET)
         input_gates = self.input_gates(previous)
         recur, query, attend = (
             DeferredProduct(weight, target.shape[1], len(target), input_gates.dtype)
@@ -114,7 +112,7 @@ class Network(nn.Module):
 
     def advance(self, tokens: Tensor, state: State, memory: Memory) -> tuple[Tensor, State]:
         """The features [B, K, embedding] that predict what follows `tokens` [B, K]."""
-        previous = self._embed_target(tokens)
+        previous = self._embed(tokens, _TARGET)
         state, weights = self._step(
             self.input_gates(previous),
             state,
@@ -129,7 +127,7 @@ class Network(nn.Module):
         """Encode `source` [B, S], which is padded on the right."""
         is_token = source != PAD
         lengths = is_token.sum(dim=1, keepdim=True)
-        embeddings = self.dropout(self.source_norm(F.embedding(source, self.tables[0])))
+        embeddings = self._embed(source, _SOURCE)
 
         # Mirroring each sentence in place keeps its padding last, so that the fused LSTM
         # kernels, which packed sequences would rule out on a CPU, serve both directions.
@@ -148,9 +146,10 @@ class Network(nn.Module):
         padding = is_token[:, None].to(keys.dtype).log()
         return Memory(embeddings, annotations, keys, padding), State(hidden, cell, mean)
 
-    def _embed_target(self, tokens: Tensor) -> Tensor:
-        table = self.tables[0 if self.settings.tie_embeddings else 1]
-        embeddings: Tensor = self.dropout(self.target_norm(F.embedding(tokens, table)))
+    def _embed(self, tokens: Tensor, side: int) -> Tensor:
+        table = self.embeddings[side] if self.embeddings else self.output.weight
+        norm = (self.source_norm, self.target_norm)[side]
+        embeddings: Tensor = self.dropout(norm(F.embedding(tokens, table)))
         return embeddings
 
     def _step(
@@ -164,8 +163,8 @@ class Network(nn.Module):
     ) -> tuple[State, Tensor]:
         """One LSTM update, then attention from the new state. Also gives its weights [B, K, S]."""
         gates = input_gates + recur(torch.cat([state.hidden, state.context], dim=-1))
-        # tanh(x) = 2 sigmoid(2x) - 1. With the inner factor left to the weights, one fast
-        # sigmoid serves all four gates; in the attention, softmax also cancels the constant.
+        # tanh(x) = 2 sigmoid(2x) - 1. With the inner factor left to the weights, one sigmoid
+        # serves all four gates. So too in the attention, where softmax cancels the constant.
         enter, forget, leave, candidate = gates.sigmoid().chunk(4, dim=-1)
         cell = torch.addcmul(forget * state.cell, enter, 2 * candidate - 1)
         hidden = leave * _tanh(cell)
@@ -187,7 +186,10 @@ class Network(nn.Module):
 
 
 def _tanh(x: Tensor) -> Tensor:
-    return torch.tanh(x)
+    # On some CPUs, PyTorch's fp32 tanh takes four times as long as its sigmoid.
+    if x.is_cpu and x.dtype == torch.float32:
+        return (2 * x).sigmoid_().mul(2).sub_(1)
+    return x.tanh()
 
 
 def take_rows(values: Tensor, indices: Tensor) -> Tensor:

@@ -7,7 +7,6 @@ import math
 from collections.abc import Sequence
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
 from mtadapt.config.stages import SearchSettings
@@ -25,7 +24,7 @@ class _Member:
     def predict(self, tokens: Tensor) -> Tensor:
         """The probabilities [B, K, V] of the token after `tokens` [B, K]."""
         features, self.state = self.network.advance(tokens, self.state, self.memory)
-        logits = F.linear(features, self.network.output_weight, self.network.output_bias).float()
+        logits = self.network.output(features).float()
         return torch.softmax(logits, dim=-1, out=logits)
 
     def follow(self, parents: Tensor) -> None:

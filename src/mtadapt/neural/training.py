@@ -4,9 +4,9 @@ import copy
 import logging
 import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -17,12 +17,13 @@ from mtadapt.config.stages import NetworkSettings, TrainingSettings
 from mtadapt.corpus.lines import Bitext, write_lines
 from mtadapt.errors import InputError
 from mtadapt.neural.batches import Batch, Pairs, group_by_length
+from mtadapt.neural.graphs import BucketedUpdate
 from mtadapt.neural.hardware import Hardware
 from mtadapt.neural.loss import output_loss
 from mtadapt.neural.model import Model
 from mtadapt.neural.network import Network
 from mtadapt.progress import Progress
-from mtadapt.text.subwords import Subwords
+from mtadapt.text.subwords import PAD, Subwords
 
 log = logging.getLogger(__name__)
 
@@ -91,11 +92,22 @@ class Trainer:
         self.network = network.to(hardware.device)
         self.settings = settings
         self.hardware = hardware
+        # A tensor, so that a captured update sees it change.
+        self.learning_rate = torch.tensor(settings.learning_rate, device=hardware.device)
+        options: dict[str, Any] = {"lr": self.learning_rate, "fused": True}
         self.optimiser: torch.optim.Optimizer = (
-            torch.optim.Adam(network.parameters(), betas=(0.9, 0.98), fused=True)
-            if settings.optimiser == "adam"
-            else torch.optim.SGD(network.parameters(), fused=True)
+            torch.optim.SGD(network.parameters(), **options)
+            if settings.optimiser == "sgd"
+            else torch.optim.Adam(
+                network.parameters(),
+                betas=(0.9, 0.98),
+                capturable=settings.cuda_graphs and hardware.device.type == "cuda",
+                **options,
+            )
         )
+        self._run_update: Callable[[Batch], Tensor] = self._update
+        if settings.cuda_graphs:
+            self._run_update = BucketedUpdate(self._update, settings.batch_tokens)
 
     def fit(self, train: Pairs, dev: Pairs, seed: int) -> list[Checkpoint]:
         """Train, and leave the network with the weights that had the lowest dev loss."""
@@ -121,21 +133,15 @@ class Trainer:
     def update(self, batch: Batch, learning_rate: float) -> Tensor:
         """One step of the optimiser. Gives the batch's summed loss."""
         self.network.train()
-        loss = self.loss(batch, self.settings.label_smoothing)
-        (loss / len(batch.positions)).backward()
-        torch.nn.utils.clip_grad_norm_(self.network.parameters(), self.settings.clip_norm)
-        self.optimiser.param_groups[0]["lr"] = learning_rate
-        self.optimiser.step()
-        self.optimiser.zero_grad()
-        return loss.detach()
+        self.learning_rate.fill_(learning_rate)
+        return self._run_update(batch)
 
     def loss(self, batch: Batch, smoothing: float = 0.0) -> Tensor:
         with self.hardware.autocast():
             features = self.network(batch.source, batch.target)
         return output_loss(
             features.flatten(0, 1).index_select(0, batch.positions).to(self.hardware.dtype),
-            self.network.output_weight,
-            self.network.output_bias,
+            self.network.output,
             batch.target.flatten()[batch.positions],
             smoothing,
         )
@@ -146,6 +152,16 @@ class Trainer:
         self.network.eval()
         batches = pairs.batches(self.settings.batch_tokens, self.hardware.device)
         return float(sum(self.loss(batch) for batch in batches)) / pairs.target_tokens
+
+    def _update(self, batch: Batch) -> Tensor:
+        loss = self.loss(batch, self.settings.label_smoothing)
+        (loss / (batch.target != PAD).sum()).backward()
+        torch.nn.utils.clip_grad_norm_(
+            self.network.parameters(), self.settings.clip_norm, foreach=True
+        )
+        self.optimiser.step()
+        self.optimiser.zero_grad()
+        return loss.detach()
 
     def _train_in_stretches(self, pairs: Pairs, seed: int) -> Iterator[tuple[int, float]]:
         """Train, pausing when dev loss is due to give the update count and the mean loss."""

@@ -1,19 +1,25 @@
 """Translate text with stored models."""
 
+import copy
 import logging
 import re
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Self
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 
 from mtadapt.config.stages import SearchSettings
 from mtadapt.corpus.lines import count_lines, create, normalise, read_lines
 from mtadapt.errors import InputError
 from mtadapt.neural.batches import group_by_length
 from mtadapt.neural.hardware import Hardware
+from mtadapt.neural.int8 import quantise
 from mtadapt.neural.model import Model
+from mtadapt.neural.network import Network
 from mtadapt.neural.search import beam_search
 from mtadapt.progress import Progress
 from mtadapt.text.tokens import Sentences
@@ -27,10 +33,11 @@ _BREAKS = [re.compile(pattern) for pattern in (r".*(?:[.!?] |[。！？])", r".*
 
 _SOURCE_TOKENS_PER_BATCH = {"cpu": 1500, "cuda": 30_000}
 _MOST_SENTENCES = {"cpu": 96, "cuda": 1024}
+_MOST_WORKERS = 8  # They take turns at the interpreter between operations.
 
 
 class NeuralTranslator:
-    """One model, or an ensemble. It takes over the models' networks."""
+    """One model, or an ensemble."""
 
     def __init__(
         self,
@@ -43,9 +50,7 @@ class NeuralTranslator:
             raise InputError("The models of an ensemble must share their subwords.")
         self.search = search or models[0].search
         self.hardware = hardware or Hardware.best()
-        self.networks = [
-            model.network.eval().to(self.hardware.device, self.hardware.dtype) for model in models
-        ]
+        self.networks = [self._prepare(model.network) for model in models]
 
     @classmethod
     def load(cls, *folders: Path | str, search: SearchSettings | None = None) -> Self:
@@ -56,18 +61,42 @@ class NeuralTranslator:
         translations = self._translate_distinct(list(dict.fromkeys(p for ps in parts for p in ps)))
         return [normalise(" ".join(translations[part] for part in line)) for line in parts]
 
+    def _prepare(self, network: Network) -> Network:
+        network = copy.deepcopy(network).eval().to(self.hardware.device, self.hardware.dtype)
+        if self.hardware.int8_search:
+            quantise(network)
+        return network
+
     def _translate_distinct(self, lines: list[str]) -> dict[str, str]:
-        device = self.hardware.device
         sentences = Sentences.encode(lines, self.subwords)
-        budget = _SOURCE_TOKENS_PER_BATCH[device.type]
-        costs = sentences.lengths.clip(min=budget // _MOST_SENTENCES[device.type])
-        translations = {}
-        for rows in group_by_length(costs, budget):
-            source = torch.from_numpy(sentences.padded(rows)).to(device)
-            outputs = beam_search(self.networks, source, self.search)
-            for row, ids in zip(rows, outputs, strict=True):
-                translations[lines[row]] = self.subwords.decode(ids)
-        return translations
+        budget = _SOURCE_TOKENS_PER_BATCH[self.hardware.device.type]
+        least_cost = budget // _MOST_SENTENCES[self.hardware.device.type]
+        groups = group_by_length(sentences.lengths.clip(min=least_cost), budget)
+        batches = self.search_batches([sentences.padded(rows) for rows in groups])
+        return {
+            lines[row]: self.subwords.decode(ids)
+            for rows, outputs in zip(groups, batches, strict=True)
+            for row, ids in zip(rows, outputs, strict=True)
+        }
+
+    def search_batches(self, batches: Sequence[NDArray[np.int64]]) -> list[list[list[int]]]:
+        """The output ids for each padded batch of source ids."""
+
+        def search(batch: NDArray[np.int64]) -> list[list[int]]:
+            source = torch.from_numpy(batch).to(self.hardware.device)
+            return beam_search(self.networks, source, self.search)
+
+        threads = torch.get_num_threads()
+        workers = min(threads, len(batches), _MOST_WORKERS)
+        if workers <= 1 or self.hardware.device.type != "cpu":
+            return [search(batch) for batch in batches]
+        # A step's operations are too small to split well, so cores take a batch each.
+        pool = ThreadPoolExecutor(workers, "search", torch.set_num_threads, (threads // workers,))
+        try:
+            return list(pool.map(search, batches))
+        finally:
+            pool.shutdown(cancel_futures=True)
+            torch.set_num_threads(threads)
 
 
 def split_long_line(line: str) -> list[str]:

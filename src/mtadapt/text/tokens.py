@@ -1,13 +1,14 @@
 """Encoded text on disk: one flat array of ids, in which END closes each sentence."""
 
 from array import array
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mtadapt.corpus.lines import Bitext, in_blocks, read_lines
-from mtadapt.progress import Progress
+from mtadapt.corpus.lines import Bitext
+from mtadapt.corpus.parallel import map_blocks
 from mtadapt.text.subwords import END, PAD, Subwords
 
 _PACKED_END = array("i", [END]).tobytes()
@@ -41,12 +42,9 @@ class Sentences:
 
 def encode_corpus(corpus: Bitext, subwords: Path, tokens: Bitext) -> None:
     codec = Subwords.load(subwords)
-    progress = Progress("lines")
     for text, encoded in zip(corpus, tokens, strict=True):
         with encoded.open("wb") as file:
-            for lines in in_blocks(read_lines(text), 10_000):
-                file.write(_pack(lines, codec))
-                progress.advance(len(lines))
+            file.writelines(map_blocks(partial(_pack, subwords=codec), [text]))
 
 
 def _pack(lines: list[str], subwords: Subwords) -> bytes:

@@ -1,0 +1,1 @@
+"""Speed measured beside peers. `make bench` runs it; docs/performance.md gives the method."""

@@ -1,0 +1,59 @@
+"""Our training and decoding rates, in target tokens a second."""
+
+import math
+from collections.abc import Callable
+from statistics import median
+
+import numpy as np
+import torch
+
+from benchmarks.measurement import seconds
+from benchmarks.workloads import BEAM_SIZE, Workload
+from mtadapt.config.corpora import Languages
+from mtadapt.config.stages import SearchSettings, TrainingSettings
+from mtadapt.neural.batches import Batch
+from mtadapt.neural.hardware import Hardware
+from mtadapt.neural.model import Model
+from mtadapt.neural.network import Network
+from mtadapt.neural.training import Trainer
+from mtadapt.neural.translator import NeuralTranslator
+from mtadapt.text.subwords import END, Subwords
+
+
+def train(workload: Workload, cuda_graphs: bool = False) -> float:
+    size = workload.size
+    settings = TrainingSettings(batch_tokens=size.batch_tokens, cuda_graphs=cuda_graphs)
+    trainer = Trainer(Network(size.network, size.vocabulary), settings, Hardware.best())
+    return training_rate(workload, lambda batch: trainer.update(batch, 2e-4))
+
+
+def training_rate(workload: Workload, update: Callable[[Batch], torch.Tensor]) -> float:
+    def epoch() -> float:
+        device, shuffle = Hardware.best().device, np.random.default_rng(0)
+        batches = workload.train.batches(workload.size.batch_tokens, device, shuffle)
+        return float(sum(map(update, batches)))  # Reading the loss waits for a GPU.
+
+    epoch()
+    return workload.train.target_tokens / seconds(epoch)
+
+
+def decode(workload: Workload) -> float:
+    translator = _endless_translator(workload)
+    translator.search_batches(workload.decode[:2])
+    return workload.decode_tokens / seconds(lambda: translator.search_batches(workload.decode))
+
+
+def latency(workload: Workload) -> float:
+    """Milliseconds for one sentence."""
+    translator = _endless_translator(workload)
+    sentences = [[row[None]] for row in workload.decode[0][:9]]
+    return 1000 * median(seconds(lambda s=s: translator.search_batches(s)) for s in sentences)
+
+
+def _endless_translator(workload: Workload) -> NeuralTranslator:
+    """An untrained model that writes as many tokens as it reads, as the peer is made to."""
+    network = Network(workload.size.network, workload.size.vocabulary)
+    with torch.no_grad():
+        network.output.bias[END] = -math.inf
+    model = Model(network, Subwords([], [], False), Languages(source="en", target="es"))
+    return NeuralTranslator([model], SearchSettings(beam_size=BEAM_SIZE, length_limit=1))

@@ -1,0 +1,104 @@
+"""Measure each task beside its baseline, and write the table."""
+
+import argparse
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+from benchmarks import ours, plain, text
+from benchmarks.eole_peer import Eole
+from benchmarks.measurement import Measurement, isolated, seconds
+from benchmarks.workloads import SIZES, Workload, learn_once
+from mtadapt.corpus.lines import Bitext
+from mtadapt.neural.hardware import Hardware
+
+OUTPUT = Path("results/benchmarks")
+DEVICE = Hardware.best().device.type
+
+Row = dict[str, object]
+
+
+def row(task: str, unit: str, mine: Measurement, baseline: Measurement, device: str = "cpu") -> Row:
+    ratio = mine.value / baseline.value
+    return {
+        "task": task,
+        "device": device,
+        "ours": round(mine.value, 1),
+        "baseline": round(baseline.value, 1),
+        "baseline_name": baseline.name,
+        "ratio": round(1 / ratio if unit == "ms" else ratio, 2),
+        "unit": unit,
+        "peak_mb": mine.peak_mb or "",
+    }
+
+
+def neural(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
+    for name, size in SIZES[DEVICE].items():
+        workload = Workload.cut(arguments.corpus, size, OUTPUT)
+        if arguments.eole:
+            eole = Eole(arguments.eole, workload, scratch / name)
+            training, decoding = eole.train(), eole.decode()
+            latency = isolated("ours", ours.latency, workload)
+            yield row(f"latency_{name}", "ms", latency, eole.latency(), DEVICE)
+        else:
+            training = isolated("plain eager PyTorch", plain.train, workload)
+            decoding = isolated("plain eager PyTorch", plain.decode, workload)
+        tasks = {
+            f"train_{name}": (training, ours.train, workload),
+            f"decode_{name}": (decoding, ours.decode, workload),
+        }
+        if DEVICE == "cuda":
+            tasks[f"train_{name}_graphs"] = (training, ours.train, workload, True)
+        for task, (baseline, *call) in tasks.items():
+            yield row(task, "tokens/s", isolated("ours", *call), baseline, DEVICE)
+
+
+def preparation(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
+    subwords = learn_once(arguments.corpus, SIZES["cpu"]["paper"].merges, OUTPUT)
+    inputs = (arguments.corpus, subwords, scratch)
+    baseline = isolated("subword-nmt apply-bpe", text.apply_bpe_command, *inputs)
+    yield row("prepare", "lines/s", isolated("ours", text.prepare, *inputs), baseline)
+
+
+def selection(arguments: argparse.Namespace, _: Path) -> Iterator[Row]:
+    mine = isolated("ours", text.select, arguments.results / "pool/source.txt")
+    yield row("select", "lines/s", mine, Measurement("our target", 100_000))
+
+
+def startup(_: argparse.Namespace, __: Path) -> Iterator[Row]:
+    command = [Path(sys.executable).with_name("mtadapt"), "--help"]
+    taken = median(seconds(lambda: subprocess.check_output(command)) for _ in range(5))
+    yield row("help", "ms", Measurement("ours", 1000 * taken), Measurement("our target", 300))
+
+
+GROUPS = {group.__name__: group for group in (neural, preparation, selection, startup)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("results", type=Path, help="an experiment's folder, with its text prepared")
+    parser.add_argument(
+        "--eole", type=Path, help="Eole's Python; else plain PyTorch is the baseline"
+    )
+    parser.add_argument("--only", nargs="+", choices=GROUPS, default=list(GROUPS))
+    arguments = parser.parse_args()
+    train = arguments.results / "general/train"
+    arguments.corpus = Bitext(train / "source.txt", train / "target.txt")
+
+    OUTPUT.mkdir(parents=True, exist_ok=True)
+    rows = []
+    with TemporaryDirectory() as scratch:
+        for group in arguments.only:
+            for measured in GROUPS[group](arguments, Path(scratch)):
+                print(*measured.values(), sep="\t", flush=True)
+                rows.append(measured)
+    pd.DataFrame(rows).to_csv(OUTPUT / "speed.tsv", sep="\t", index=False)
+
+
+if __name__ == "__main__":
+    main()
