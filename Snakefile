@@ -7,12 +7,15 @@ if "general" not in config:
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/corpora.smk"
+include: "workflow/rules/rounds.smk"
 include: "workflow/rules/systems.smk"
+include: "workflow/rules/evidence.smk"
 include: "workflow/rules/fetch.smk"
 include: "workflow/rules/split.smk"
 include: "workflow/rules/subwords.smk"
 include: "workflow/rules/train.smk"
-include: "workflow/rules/adapt.smk"
+include: "workflow/rules/synthetic.smk"
+include: "workflow/rules/adapted.smk"
 include: "workflow/rules/translate.smk"
 include: "workflow/rules/report.smk"
 
@@ -20,4 +23,8 @@ include: "workflow/rules/report.smk"
 rule all:
     default_target: True
     input:
-        expand(results("{domain}/report.tsv"), domain=experiment.domains),
+        results("summary.tsv"),
+
+
+onsuccess:
+    print_new_reports()

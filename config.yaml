@@ -21,7 +21,7 @@ general:
   test: 500
 
 # Each `corpus` is cut into test, dev, an untranslated sample, and two disjoint monolingual
-# halves. The halves of both domains are mixed in one pool, where selection must find its own.
+# halves. The halves of both domains are mixed into pools, where selection must find its own.
 domains:
   ecom:
     corpus:
@@ -38,7 +38,9 @@ domains:
     dev: 500
     sample: 500
 
-# Sized for two cores. More epochs give better models.
+# Sized for two cores. For better models, train for more epochs, with dropout.
 subwords: {merges: 4000}
-training: {epochs: 3}
+network: {dropout: 0}
+training: {epochs: 2}
 selection: {max_lines: 4000}
+adaptation: {max_lines: 5000}

@@ -1,4 +1,4 @@
-"""Eole, run from its own environment on our token ids, in each precision that suits the device."""
+"""Eole, run from its own environment on our token ids, in the precision that suits the device."""
 
 import json
 import re
@@ -19,6 +19,7 @@ import json, sys, time
 from eole.config.run import PredictConfig
 from eole.inference_engine import InferenceEnginePY
 
+PredictConfig.gpu = -1  # Without this patch, Eole's check of the int8 setting crashes.
 config = PredictConfig(**json.loads(sys.argv[1]))
 engine = InferenceEnginePY(config)
 lines = open(config.src).read().splitlines()[: int(sys.argv[2])]
@@ -49,41 +50,38 @@ class Eole:
         )
 
     def train(self) -> Measurement:
-        """Eole's own figure for its second pass over the data. Leaves a model to decode with."""
+        """Eole's own figure for the second half of its updates. Leaves a model to decode with."""
         (self.folder / "train.json").write_text(json.dumps(self._training_config()))
         log = self._run("-m", "eole.bin.main", "train", "--config", "train.json")
         return Measurement(f"Eole {self.dtype}", float(re.findall(r"/ *(\d+) tok/s", log)[-1]))
 
-    def decode(self) -> Measurement:
+    def decode(self, int8: bool = False) -> Measurement:
         size = self.workload.size
         lines = size.decode_batches * size.decode_batch_size
-        name, tokens, seconds = self._fastest_decoding(size.decode_batch_size, lines)
+        name, tokens, seconds = self._predict(size.decode_batch_size, lines, int8)
         return Measurement(name, tokens / seconds)
 
     def latency(self) -> Measurement:
-        name, _, seconds = self._fastest_decoding(batch_size=1, lines=5)
+        name, _, seconds = self._predict(batch_size=1, lines=5, int8=False)
         return Measurement(name, 1000 * seconds / 5)
 
-    def _fastest_decoding(self, batch_size: int, lines: int) -> tuple[str, float, float]:
+    def _predict(self, batch_size: int, lines: int, int8: bool) -> tuple[str, float, float]:
         length = self.workload.size.decode_length
-        runs = []
-        for dtype in [self.dtype] if self.placement["gpu_ranks"] else [self.dtype, "int8"]:
-            config = self.placement | {
-                "model_path": "model",
-                "src": "decode",
-                "compute_dtype": dtype,
-                "beam_size": BEAM_SIZE,
-                "batch_size": batch_size,
-                "batch_type": "sents",
-                "min_length": length,
-                "max_length": length,
-                "max_length_ratio": 0,
-                "self_attn_backend": "pytorch",
-            }
-            output = self._run("-c", _DECODE, json.dumps(config), str(lines))
-            tokens, seconds = map(float, re.findall(r"^(\d+) ([\d.]+)$", output, re.M)[-1])
-            runs.append((f"Eole {dtype}", tokens, seconds))
-        return min(runs, key=lambda run: run[2])
+        config = self.placement | {
+            "model_path": "model",
+            "src": "decode",
+            "compute_dtype": "int8" if int8 else self.dtype,
+            "beam_size": BEAM_SIZE,
+            "batch_size": batch_size,
+            "batch_type": "sents",
+            "min_length": length,
+            "max_length": length,
+            "max_length_ratio": 0,
+            "self_attn_backend": "pytorch",
+        }
+        output = self._run("-c", _DECODE, json.dumps(config), str(lines))
+        tokens, seconds = map(float, re.findall(r"^(\d+) ([\d.]+)$", output, re.M)[-1])
+        return "Eole int8, patched" if int8 else f"Eole {self.dtype}", tokens, seconds
 
     def _training_config(self) -> dict[str, object]:
         size = self.workload.size

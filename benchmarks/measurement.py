@@ -6,7 +6,9 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+T = TypeVar("T")
 
 
 class Measurement(NamedTuple):
@@ -16,9 +18,13 @@ class Measurement(NamedTuple):
 
 
 def seconds(action: Callable[[], object]) -> float:
+    return timed(action)[1]
+
+
+def timed(action: Callable[..., T], *arguments: object, **options: object) -> tuple[T, float]:
+    """The result of the call, and its seconds."""
     started = time.perf_counter()
-    action()
-    return time.perf_counter() - started
+    return action(*arguments, **options), time.perf_counter() - started
 
 
 def isolated(name: str, function: Callable[..., float], *arguments: object) -> Measurement:
@@ -29,6 +35,7 @@ def isolated(name: str, function: Callable[..., float], *arguments: object) -> M
 def _with_peak_memory(
     function: Callable[..., float], *arguments: object
 ) -> tuple[float, int | None]:
+    multiprocessing.set_start_method(None, force=True)  # The default, as in a real job.
     value = function(*arguments)
     status = Path("/proc/self/status")  # getrusage would include the parent's peak.
     if not status.exists():

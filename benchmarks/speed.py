@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks import ours, plain, text
+from benchmarks import ours, plain, scoring, text
 from benchmarks.eole_peer import Eole
 from benchmarks.measurement import Measurement, isolated, seconds
 from benchmarks.workloads import SIZES, Workload, learn_once
@@ -40,22 +40,24 @@ def row(task: str, unit: str, mine: Measurement, baseline: Measurement, device: 
 def neural(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
     for name, size in SIZES[DEVICE].items():
         workload = Workload.cut(arguments.corpus, size, OUTPUT)
+        training, decoding = (
+            isolated("ours", task, workload) for task in (ours.train, ours.decode)
+        )
         if arguments.eole:
             eole = Eole(arguments.eole, workload, scratch / name)
-            training, decoding = eole.train(), eole.decode()
-            latency = isolated("ours", ours.latency, workload)
-            yield row(f"latency_{name}", "ms", latency, eole.latency(), DEVICE)
+            their_training, their_decoding = eole.train(), eole.decode()
         else:
-            training = isolated("plain eager PyTorch", plain.train, workload)
-            decoding = isolated("plain eager PyTorch", plain.decode, workload)
-        tasks = {
-            f"train_{name}": (training, ours.train, workload),
-            f"decode_{name}": (decoding, ours.decode, workload),
-        }
+            their_training = isolated("plain eager PyTorch", plain.train, workload)
+            their_decoding = isolated("plain eager PyTorch", plain.decode, workload)
+        yield row(f"train_{name}", "tokens/s", training, their_training, DEVICE)
+        yield row(f"decode_{name}", "tokens/s", decoding, their_decoding, DEVICE)
         if DEVICE == "cuda":
-            tasks[f"train_{name}_graphs"] = (training, ours.train, workload, True)
-        for task, (baseline, *call) in tasks.items():
-            yield row(task, "tokens/s", isolated("ours", *call), baseline, DEVICE)
+            graphed = isolated("ours", ours.train, workload, True)
+            yield row(f"train_{name}_graphs", "tokens/s", graphed, their_training, DEVICE)
+        elif arguments.eole:
+            yield row(f"patched_peer_decode_{name}", "tokens/s", decoding, eole.decode(int8=True))
+            latency = isolated("ours", ours.latency, workload)
+            yield row(f"latency_{name}", "ms", latency, eole.latency())
 
 
 def preparation(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
@@ -70,13 +72,18 @@ def selection(arguments: argparse.Namespace, _: Path) -> Iterator[Row]:
     yield row("select", "lines/s", mine, Measurement("our target", 100_000))
 
 
+def evaluation(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
+    dev = arguments.results / "general/dev/reference.txt"
+    yield row("score", "ms", *scoring.compare([dev, arguments.corpus.target], scratch))
+
+
 def startup(_: argparse.Namespace, __: Path) -> Iterator[Row]:
     command = [Path(sys.executable).with_name("mtadapt"), "--help"]
     taken = median(seconds(lambda: subprocess.check_output(command)) for _ in range(5))
     yield row("help", "ms", Measurement("ours", 1000 * taken), Measurement("our target", 300))
 
 
-GROUPS = {group.__name__: group for group in (neural, preparation, selection, startup)}
+GROUPS = {group.__name__: group for group in (neural, preparation, selection, evaluation, startup)}
 
 
 def main() -> None:

@@ -2,13 +2,12 @@
 
 import subprocess
 import sys
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 from benchmarks.measurement import seconds
-from mtadapt.adaptation.vectors import SentenceVectors
-from mtadapt.config.stages import CleaningSettings
+from mtadapt.adaptation.selection import SCORERS
+from mtadapt.config.stages import AdaptationSettings, CleaningSettings
 from mtadapt.corpus.lines import Bitext, count_lines, read_lines, write_lines
 from mtadapt.corpus.parallel import map_blocks
 from mtadapt.corpus.sieve import Sieve
@@ -49,7 +48,6 @@ def apply_bpe_command(corpus: Bitext, subwords: Path, folder: Path) -> float:
 
 
 def select(pool: Path) -> float:
-    lines = list(islice(read_lines(pool), 50_000))
-    vectors = SentenceVectors(lines)
-    score = partial(vectors.cosines, vectors.embed(lines[:1])[0])
-    return count_lines(pool) / seconds(lambda: list(map_blocks(score, [pool])))
+    lines = list(islice(read_lines(pool), 20_000))
+    scorer = SCORERS[AdaptationSettings().method](lines[:500], lines[500:])
+    return count_lines(pool) / seconds(lambda: list(map_blocks(scorer, [pool])))

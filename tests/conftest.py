@@ -13,11 +13,13 @@ from hypothesis import settings
 
 from mtadapt.config.corpora import Languages
 from mtadapt.config.stages import NetworkSettings, SubwordSettings
-from mtadapt.corpus.lines import Bitext, write_lines
+from mtadapt.corpus.lines import Bitext, write_pairs
+from mtadapt.neural.batches import Pairs
 from mtadapt.neural.hardware import Hardware
 from mtadapt.neural.model import Model
 from mtadapt.neural.network import Network
 from mtadapt.text.subwords import Subwords
+from mtadapt.text.tokens import Sentences
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -43,10 +45,13 @@ def toy_pairs(count, words, seed):
     return [(" ".join(s), " ".join(words[word] for word in s)) for s in sentences]
 
 
-def write_pairs(stem, pairs):
+def encode(pairs, subwords):
+    return Pairs(*(Sentences.encode(list(side), subwords) for side in zip(*pairs, strict=True)))
+
+
+def pair_files(stem, pairs):
     bitext = Bitext(stem.with_suffix(".en"), stem.with_suffix(".es"))
-    for side, path in enumerate(bitext):
-        write_lines(path, (pair[side] for pair in pairs))
+    write_pairs(bitext, pairs)
     return bitext
 
 

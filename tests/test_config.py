@@ -28,7 +28,6 @@ MINIMAL = {
         ({"general": {"train": {"source": "a"}}}, "needs the key `general.train.0.target`."),
         ({"general": {"train": {"wheel": "django"}}}, "at `general.train.0.wheel`"),
         ({"pool": {"source": {"url": "https://example.org/a"}}}, "`url` and `sha256` go together"),
-        ({"pool": {}}, "`pool.source` is needed"),
         ({"domains": {"shop": {"test": PAIRS}}}, "`domains.shop.sample` is needed"),
         ({"domains": {"shop": {"test": 5}}}, "`domains.shop`: `test` is a number of lines"),
         ({"domains": {"general": {"test": PAIRS}}}, "uses the name `general`"),

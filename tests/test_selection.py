@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
-from conftest import COMMON, HOME, SHOP, toy_pairs, write_pairs
+from conftest import COMMON, HOME, SHOP, pair_files, toy_pairs
 
-from mtadapt.adaptation.selection import centroid_cosines, select
+from mtadapt.adaptation.selection import SCORERS, score_pool, select
 from mtadapt.adaptation.synthesis import pair_up
-from mtadapt.config.stages import SelectionSettings
 from mtadapt.corpus.lines import Bitext, read_lines, write_lines
 from mtadapt.errors import InputError
 
@@ -16,15 +15,17 @@ def sources(count, words, seed):
 SHOP_LINES, OTHER_LINES = sources(60, SHOP, 1), sources(300, COMMON | HOME, 2)
 
 
-def run_select(folder, guide, held_out=(), max_lines=1000):
+def run_select(folder, guide, held_out=(), max_lines=1000, method="centroid"):
     files = {"pool": OTHER_LINES + SHOP_LINES + ["zzz"], "guide": guide, "held_out": held_out}
     for name, lines in files.items():
         write_lines(folder / name, lines)
     select(
+        name="selection",
         pool=folder / "pool",
         guide=folder / "guide",
         held_out=[folder / "held_out"],
-        settings=SelectionSettings(max_lines=max_lines),
+        method=method,
+        max_lines=max_lines,
         selection=folder / "selection",
         counts=folder / "counts",
     )
@@ -35,13 +36,28 @@ def test_radius_takes_in_the_domain_and_nothing_else(tmp_path):
     assert run_select(tmp_path, guide=[*SHOP_LINES, "words unknown there"]) == SHOP_LINES
 
 
-def test_cap_keeps_the_nearest(tmp_path):
-    selected = run_select(tmp_path, guide=SHOP_LINES, max_lines=10)
+@pytest.mark.parametrize("method", ["centroid", "classifier", "moore-lewis"])
+def test_cap_keeps_the_lines_most_like_the_sample(tmp_path, method):
+    guide = sources(40, SHOP, 3)
+    selected = run_select(tmp_path, guide, max_lines=30, method=method)
+    assert len(selected) == 30
+    assert set(selected) < set(SHOP_LINES)
     pool = list(read_lines(tmp_path / "pool"))
-    cosines, _ = centroid_cosines(tmp_path / "pool", len(pool), tmp_path / "guide")
+    scores = score_pool(tmp_path / "pool", len(pool), guide, method)
     is_selected = np.isin(pool, selected)
-    assert is_selected.sum() == 10
-    assert cosines[is_selected].min() >= cosines[~is_selected].max()
+    assert scores[is_selected].min() >= scores[~is_selected].max()
+
+
+def test_random_control_ignores_the_domain(tmp_path):
+    selected = run_select(tmp_path, SHOP_LINES, max_lines=100, method="random")
+    assert 5 < len(set(selected) & set(SHOP_LINES)) < 30
+
+
+@pytest.mark.parametrize("method", ["centroid", "classifier", "moore-lewis"])
+def test_a_lines_score_does_not_depend_on_its_neighbours(method):
+    scorer = SCORERS[method](SHOP_LINES, OTHER_LINES + SHOP_LINES)
+    lines = ["cart", "", "ñ the price", "my dog"]
+    assert scorer(lines) == pytest.approx([scorer([line])[0] for line in lines], abs=1e-5)
 
 
 def test_scored_lines_are_never_selected_even_when_they_guide(tmp_path):
@@ -50,12 +66,12 @@ def test_scored_lines_are_never_selected_even_when_they_guide(tmp_path):
 
 
 def test_guide_in_another_language_is_refused(tmp_path):
-    with pytest.raises(InputError, match="same language"):
+    with pytest.raises(InputError, match="one language"):
         run_select(tmp_path, guide=["carro precio"])
 
 
 def test_synthetic_pair_that_hits_a_reference_is_dropped(tmp_path):
-    translated = write_pairs(tmp_path / "raw", [("a", "uno"), ("b", ""), ("c", "La prueba.")])
+    translated = pair_files(tmp_path / "raw", [("a", "uno"), ("b", ""), ("c", "La prueba.")])
     write_lines(tmp_path / "reference", ["la prueba"])
     pairs = Bitext(tmp_path / "source", tmp_path / "target")
     pair_up(

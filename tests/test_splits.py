@@ -1,10 +1,10 @@
 import pandas as pd
 import pytest
-from conftest import write_pairs
+from conftest import pair_files
 
 from mtadapt.config.stages import CleaningSettings
 from mtadapt.corpus.fingerprints import fingerprint_lines
-from mtadapt.corpus.lines import Bitext, read_lines
+from mtadapt.corpus.lines import Bitext, read_lines, read_pairs
 from mtadapt.corpus.splits import split_domain, split_general
 from mtadapt.errors import InputError
 
@@ -13,8 +13,8 @@ def numbered(numbers):
     return [(f"line {number}", f"línea {number}") for number in numbers]
 
 
-def read_pairs(bitext):
-    return list(zip(*map(read_lines, bitext), strict=True))
+def pairs_in(bitext):
+    return list(read_pairs(bitext))
 
 
 def outputs(folder, *names):
@@ -27,16 +27,16 @@ def counts_of(folder, corpus):
 
 
 def domain(folder, general, corpus=None, **origins):
-    sets = outputs(folder, "test", "dev", "halves")
-    origins = {"dev_from": None, "sample_from": None} | {
-        name: list(write_pairs(folder / name, value)) if isinstance(value, list) else value
+    sets = outputs(folder, "test", "dev", "memory", "halves")
+    origins = {"dev_from": None, "sample_from": None, "memory_from": None} | {
+        name: list(pair_files(folder / name, value)) if isinstance(value, list) else value
         for name, value in origins.items()
     }
     split_domain(
         name="shop",
-        corpus=list(write_pairs(folder / "corpus", corpus)) if corpus else [],
-        general_train=write_pairs(folder / "general", general),
-        general_dev=write_pairs(folder / "general_dev", [("news", "noticias")]),
+        corpus=list(pair_files(folder / "corpus", corpus)) if corpus else [],
+        general_train=pair_files(folder / "general", general),
+        general_dev=pair_files(folder / "general_dev", [("news", "noticias")]),
         cleaning=CleaningSettings(),
         sample=folder / "sample",
         counts=folder / "counts",
@@ -77,16 +77,14 @@ def test_general_corpus_is_cleaned_and_every_drop_is_counted(tmp_path):
     ]
     sets = outputs(tmp_path, "train", "dev", "test")
     split_general(
-        corpus=write_pairs(tmp_path / "corpus", numbered(range(20)) + bad),
+        corpus=pair_files(tmp_path / "corpus", numbered(range(20)) + bad),
         dev_from=5,
-        test_from=list(write_pairs(tmp_path / "given", [("the test", "la prueba")])),
+        test_from=list(pair_files(tmp_path / "given", [("the test", "la prueba")])),
         cleaning=CleaningSettings(),
         counts=tmp_path / "counts",
         **sets,
     )
-    assert sorted(read_pairs(sets["train"]) + read_pairs(sets["dev"])) == sorted(
-        numbered(range(20))
-    )
+    assert sorted(pairs_in(sets["train"]) + pairs_in(sets["dev"])) == sorted(numbered(range(20)))
     assert counts_of(tmp_path, "general.train") == {
         "read": 27,
         "no words": 1,
@@ -114,14 +112,22 @@ def test_given_sets_lose_what_the_general_model_saw_on_either_side(tmp_path):
     test = [("LINE 1!", "a"), ("b", "línea, 2"), ("News", "c"), ("", ""), ("new", "nuevo")]
     dev = [("New.", "d"), ("fresh", "fresco")]
     sets = domain(tmp_path, numbered(range(3)), test_from=test, dev_from=dev)
-    assert read_pairs(sets["test"]) == [("new", "nuevo")]
-    assert read_pairs(sets["dev"]) == [("fresh", "fresco")]
+    assert pairs_in(sets["test"]) == [("new", "nuevo")]
+    assert pairs_in(sets["dev"]) == [("fresh", "fresco")]
     assert counts_of(tmp_path, "shop.test")["in the general corpus"] == 3
+
+
+def test_memory_loses_the_scored_sentences(tmp_path):
+    memory = [("Line 1", "otra"), ("other", "línea 2."), ("cart", "carro")]
+    sets = domain(
+        tmp_path, numbered([0]), test_from=numbered([1]), dev_from=numbered([2]), memory_from=memory
+    )
+    assert pairs_in(sets["memory"]) == [("cart", "carro")]
 
 
 def test_domain_without_a_dev_set_borrows_the_general_one(tmp_path):
     sets = domain(tmp_path, numbered([0]), test_from=numbered([1]))
-    assert read_pairs(sets["dev"]) == [("news", "noticias")]
+    assert pairs_in(sets["dev"]) == [("news", "noticias")]
 
 
 def test_too_little_text_is_explained(tmp_path):

@@ -1,20 +1,15 @@
 import numpy as np
 import pytest
 import torch
-from conftest import COMMON, FP32, HOME, random_network, toy_pairs
+from conftest import COMMON, FP32, HOME, encode, random_network, toy_pairs
 
 from benchmarks.plain import plain_loss
 from mtadapt.config.stages import TrainingSettings
 from mtadapt.errors import InputError
-from mtadapt.neural.batches import Pairs, group_by_length
+from mtadapt.neural.batches import group_by_length
 from mtadapt.neural.graphs import bucket_length
 from mtadapt.neural.hardware import Hardware
 from mtadapt.neural.training import Trainer
-from mtadapt.text.tokens import Sentences
-
-
-def encode(pairs, subwords):
-    return Pairs(*(Sentences.encode(list(side), subwords) for side in zip(*pairs, strict=True)))
 
 
 @pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-4), (torch.bfloat16, 0.08)])
@@ -23,6 +18,7 @@ def test_fast_path_gives_the_plain_loss_and_gradients(
     subwords, dtype, tolerance, like_the_paper, monkeypatch
 ):
     monkeypatch.setattr("mtadapt.neural.loss._LOGITS_PER_CHUNK", {"cpu": 1})
+    monkeypatch.setattr("mtadapt.neural.loss._FEWEST_ROWS", 100)
     if dtype != Hardware.best().dtype == torch.float32:  # Emulate bf16 where the CPU lacks it.
         monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)
     changes = dict.fromkeys(["tie_embeddings", "lexical_shortcut"], not like_the_paper)

@@ -11,13 +11,21 @@ import joblib
 import pandas as pd
 import pytest
 import yaml
-from conftest import COMMON, HOME, ROOT, SHOP, SMALL, needs_shared, tar_of, toy_pairs, write_pairs
+from conftest import COMMON, HOME, ROOT, SHOP, SMALL, needs_shared, pair_files, tar_of, toy_pairs
 
 from mtadapt.corpus.fingerprints import fingerprint_files
 from mtadapt.corpus.lines import read_lines, write_lines
 
 REPORT = "results/shop/report.tsv"
-SYSTEMS = ["nmt", "nmt+limit", "ensemble", "nmt+synthetic", "ensemble+synthetic"]
+SYSTEMS = [
+    "nmt",
+    "nmt+limit",
+    "ensemble",
+    "nmt+synthetic",
+    "ensemble+synthetic",
+    "adapted",
+    "adapted+memory",
+]
 
 
 def run(program, *arguments, folder=None, text_in=None):
@@ -44,12 +52,14 @@ def planned_jobs(result):
 
 def make_experiment(folder):
     general = toy_pairs(1500, COMMON | HOME, 1) + toy_pairs(150, COMMON | HOME | SHOP, 2)
-    test = toy_pairs(40, COMMON | SHOP, 3)
-    write_pairs(folder / "general", general)
-    write_pairs(folder / "test", [*test, (general[0][0].upper() + "!", "otra cosa")])
-    write_pairs(folder / "shop", toy_pairs(400, COMMON | SHOP, 4) + test)
+    test = toy_pairs(39, COMMON | SHOP, 3)
+    test.insert(0, ("my <script>price</script> & gift", "mi <script>precio</script> & regalo"))
+    pair_files(folder / "general", general)
+    pair_files(folder / "test", [*test, (general[0][0].upper() + "!", "otra cosa")])
+    pair_files(folder / "shop", toy_pairs(400, COMMON | SHOP, 4) + test)
     pool = [source for source, _ in toy_pairs(300, COMMON | HOME, 5)]
     write_lines(folder / "pool.en", [*pool, *(f"{source.title()}." for source, _ in test)])
+    write_lines(folder / "online.es", [*(target for _, target in test), "not scored"])
     config = {
         "languages": {"source": "en", "target": "es"},
         "general": {"train": {"source": "general.en", "target": "general.es"}},
@@ -60,6 +70,8 @@ def make_experiment(folder):
                 "test": {"source": "test.en", "target": "test.es"},
                 "dev": 30,
                 "sample": 30,
+                "memory": 30,
+                "outside_systems": {"online": "online.es"},
             }
         },
         "subwords": {"merges": 100},
@@ -81,6 +93,7 @@ def finished(tmp_path_factory, serve):
     (folder / "tiny.yaml").write_text(yaml.safe_dump(config))
     result = snakemake(folder, REPORT)
     assert result.returncode == 0, result.stdout
+    (folder / "terminal.txt").write_text(result.stdout)
     return folder
 
 
@@ -90,7 +103,7 @@ def report(finished):
 
 
 def test_every_system_learns_the_toy_language(report):
-    assert list(report.index) == SYSTEMS
+    assert list(report.index) == [*SYSTEMS, "online"]
     assert report.bleu.min() > 60
     assert report.general_bleu.min() > 60
 
@@ -104,7 +117,7 @@ def test_sacrebleu_command_gives_the_reported_scores(finished, report, system):
 
 def test_shipped_model_is_the_best_on_dev_and_complete_in_itself(finished, report, tmp_path):
     (shipped,) = report.index[report.shipped == "yes"]
-    assert report.dev_bleu[shipped] == report.dev_bleu.filter(like="nmt").max()
+    assert report.dev_bleu[shipped] == report.dev_bleu.filter(regex="nmt|adapted").max()
     model = shutil.copytree(finished / "results/shop/model", tmp_path / "moved")
     test = finished / "results/shop/test"
     result = run("mtadapt", "translate", model, text_in=(test / "source.txt").read_text())
@@ -114,14 +127,45 @@ def test_shipped_model_is_the_best_on_dev_and_complete_in_itself(finished, repor
 def test_no_scored_line_was_trained_on(finished):
     results = finished / "results"
     scored = [f"shop/{s}/{side}.txt" for s in ("dev", "test") for side in ("source", "reference")]
-    seen = [
-        f"{s}/{side}.txt"
-        for s in ("general/train", "shop/synthetic")
-        for side in ("source", "target")
-    ]
+    trained_on = ("general/train", "shop/synthetic", "shop/forward2", "shop/supervised")
+    seen = [f"{folder}/{side}.txt" for folder in trained_on for side in ("source", "target")]
     scored, seen = (set(fingerprint_files(results / p for p in ps)) for ps in (scored, seen))
     assert scored and seen and not scored & seen
     assert "otra cosa" not in read_lines(results / "shop/test/reference.txt")
+
+
+def test_outside_system_is_a_row_scored_on_the_same_lines(report):
+    assert (report.bleu["online"], report.ter["online"]) == (100, 0)
+
+
+def test_page_opens_with_the_verdict_and_loads_nothing(finished, report):
+    (shipped,) = report.index[report.shipped == "yes"]
+    page = (finished / "results/shop/report.html").read_text()
+    assert f"<h1>Ship {shipped}" in page
+    assert not re.search(r"<script|src=|href=", page)
+    assert "Report: results/shop/report.html" in (finished / "terminal.txt").read_text()
+
+
+def test_default_target_summarises_all_domains(finished, report):
+    assert snakemake(finished).returncode == 0
+    summary = pd.read_csv(finished / "results/summary.tsv", sep="\t", index_col=[0, 1])
+    pd.testing.assert_frame_equal(summary.loc["shop"], report)
+
+
+def test_sample_alone_is_enough(tmp_path):
+    config = make_experiment(tmp_path)
+    del config["pool"]
+    write_lines(tmp_path / "sample.en", (source for source, _ in toy_pairs(60, COMMON | SHOP, 6)))
+    config["domains"] = {"shop": {"test": config["domains"]["shop"]["test"], "sample": "sample.en"}}
+    config |= {"ensemble": {"members": 1}, "selection": {"guide": "test"}}
+    (tmp_path / "tiny.yaml").write_text(yaml.safe_dump(config))
+    result = snakemake(tmp_path, REPORT)
+    assert result.returncode == 0, result.stdout
+    assert "as this domain has none" in result.stdout
+    report = pd.read_csv(tmp_path / REPORT, sep="\t", index_col="system")
+    assert list(report.index) == ["nmt", "nmt+limit", "nmt+synthetic", "adapted"]
+    assert list(report.selected_by.dropna()) == ["test", "test"]
+    assert "looked at the test set" in (tmp_path / "results/shop/report.html").read_text()
 
 
 def test_jobs_use_no_more_threads_than_there_are_cores(finished):
@@ -180,7 +224,7 @@ def test_quick_start_plans_from_wheels_alone(tmp_path):
 
 
 def test_paper_experiment_needs_only_the_test_set_being_built(tmp_path):
-    write_pairs(tmp_path / "data/paper/xerox/test", [("paper jam", "atasco de papel")])
+    pair_files(tmp_path / "data/paper/xerox/test", [("paper jam", "atasco de papel")])
     experiment = ROOT / "workflow/experiments/paper.yaml"
     result = snakemake(tmp_path, "-n", "results/paper/xerox/report.tsv", configfile=experiment)
     jobs = planned_jobs(result)

@@ -24,7 +24,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="mtadapt", description="Use the models that the mtadapt workflow makes."
+        prog="mtadapt", description="Translate with adapted models, and score translations."
     )
     parser.add_argument("--version", action="version", version=version("mtadapt"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
@@ -47,6 +47,28 @@ def _parser() -> argparse.ArgumentParser:
         help="answer each line before reading the next, as at a terminal; slower in bulk",
     )
     translate.set_defaults(run=_translate)
+
+    summary = "score translations, with 95%% intervals and paired tests against the first"
+    score = commands.add_parser("score", help=summary, description=summary % ())
+    score.add_argument("hypotheses", metavar="HYP", type=Path, nargs="+", help="a system's output")
+    score.add_argument("--language", required=True, help="the language of the files, such as es")
+    score.add_argument(
+        "--reference",
+        metavar="REF",
+        type=Path,
+        action="append",
+        required=True,
+        help="a reference translation; repeat the option for several",
+    )
+    score.add_argument(
+        "--synonyms", metavar="FILE", type=Path, help="a thesaurus or WordNet for METEOR"
+    )
+    score.add_argument(
+        "--tokeniser",
+        choices=["13a", "intl", "char", "zh", "none"],
+        help="for BLEU and METEOR; default: the language's. Use none for tokenised text",
+    )
+    score.set_defaults(run=_score)
     return parser
 
 
@@ -69,3 +91,26 @@ def _translate(arguments: argparse.Namespace) -> None:
     for block in translate_in_blocks(translator, lines, block_lines):
         sys.stdout.buffer.write("".join(f"{line}\n" for line in block).encode())
         sys.stdout.buffer.flush()
+
+
+def _score(arguments: argparse.Namespace) -> None:
+    from mtadapt.evaluation.metrics import TITLES
+    from mtadapt.evaluation.score_files import score_files
+    from mtadapt.evaluation.tables import as_tsv, for_terminal
+
+    comparison = score_files(
+        arguments.hypotheses,
+        arguments.reference,
+        arguments.language,
+        arguments.synonyms,
+        arguments.tokeniser,
+    )
+    table = comparison.table()
+    if not sys.stdout.isatty():
+        sys.stdout.write(as_tsv(table))
+        return
+    print(for_terminal(table), end="\n\n")
+    for key, metric in comparison.metrics.items():
+        print(f"{TITLES[key]:7} {metric.signature}")
+    if statement := comparison.disagreement():
+        print(f"\n{statement}")

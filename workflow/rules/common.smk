@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 
 import joblib
 
@@ -13,6 +14,7 @@ try:
 except InputError as error:
     sys.exit(str(error))
 
+STARTED = time.time()
 STAGE = "../scripts/stage.py"
 ENVIRONMENT = "../../envs/mtadapt.yaml"
 MEMBERS = list(range(1, experiment.ensemble.members + 1))
@@ -30,7 +32,8 @@ wildcard_constraints:
     domain="|".join(experiment.domains),
     owner="|".join(["general", *experiment.domains]),
     section="|".join(["general", "pool", *experiment.domains]),
-    set="[a-z]+",
+    set="[a-z]+[0-9]*",
+    side="source|target",
     member=r"\d+",
 
 
@@ -62,8 +65,8 @@ def general_model(member):
     return results(f"general/models/{member}")
 
 
-def tuned_model(domain, member):
-    return results(f"{domain}/models/{member}")
+def domain_model(domain, name):
+    return results(f"{domain}/models/{name}")
 
 
 def seed_of(wildcards):

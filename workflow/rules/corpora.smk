@@ -3,6 +3,8 @@
 from mtadapt.config.corpora import Wheel, files_of
 from mtadapt.corpus.download import download_name
 
+DOMAIN_SETS = ("test", "dev", "sample", "memory")
+
 
 def setting(section, name):
     """The value of a key such as `general.train` or `domains.ecom.test`."""
@@ -16,8 +18,8 @@ def corpus_parts(section, name):
 
 def fetched(section, name):
     """Where a corpus is gathered, or nothing if the config lists no text for it."""
-    sides = ["source"] if name in ("sample", "source") else ["source", "target"]
-    paths = [results(f"{section}/fetched/{name}.{side}.txt") for side in sides]
+    sides = [""] if name in ("sample", "source", "target") else [".source", ".target"]
+    paths = [results(f"{section}/fetched/{name}{side}.txt") for side in sides]
     return paths if corpus_parts(section, name) else []
 
 
@@ -36,13 +38,21 @@ def locate(file, wildcards):
         return results(f"downloads/{file.wheel}.whl")
     if file.url:
         return results(f"downloads/{download_name(file.url, file.sha256)}")
+    prefix = "domains." if wildcards.section in experiment.domains else ""
+    return local_file(file.path, f"{prefix}{wildcards.section}.{wildcards.name}")
+
+
+def local_file(name, key):
     # Checked here, not with the config, so that only the domains being built need their files.
-    path = os.path.normpath(os.path.join(*map(os.path.expanduser, (experiment.data, file.path))))
+    path = os.path.normpath(os.path.join(*map(os.path.expanduser, (experiment.data, name))))
     if not os.path.isfile(path):
-        prefix = "domains." if wildcards.section in experiment.domains else ""
-        key = f"{prefix}{wildcards.section}.{wildcards.name}"
         sys.exit(f"The file {path}, which the config names at `{key}`, does not exist.")
     return path
+
+
+def pool_parts(side):
+    cut = sorted(name for name, domain in experiment.domains.items() if domain.corpus)
+    return [*fetched("pool", side), *(results(f"{name}/halves/{side}.txt") for name in cut)]
 
 
 DOWNLOADS = {

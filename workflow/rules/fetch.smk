@@ -45,13 +45,14 @@ rule fetch_pairs:
     log:
         log_file("{section}/fetch-{name}"),
     wildcard_constraints:
-        name="train|dev|test|corpus",
+        name="train|dev|test|memory|corpus",
     priority: 1
     conda:
         ENVIRONMENT
     params:
         stage="corpus.fetch:fetch",
         parts=lambda w: [part.model_dump() for part in corpus_parts(w.section, w.name)],
+        is_target_text=lambda w: w.name == "target",
         languages=experiment.languages.model_dump(),
     script:
         STAGE
@@ -59,6 +60,6 @@ rule fetch_pairs:
 
 use rule fetch_pairs as fetch_lines with:
     output:
-        sides=[results("{section}/fetched/{name}.source.txt")],
+        sides=[results("{section}/fetched/{name}.txt")],
     wildcard_constraints:
-        name="sample|source",
+        name="sample|source|target",

@@ -3,8 +3,8 @@
 
 rule ship:
     input:
-        models=lambda w: [models_of(name, w.domain)[0] for name in SINGLE_SYSTEMS],
-        translations=translations("{domain}/dev", SINGLE_SYSTEMS),
+        models=lambda w: [models_of(name, w.domain)[0] for name in single_systems_of(w.domain)],
+        translations=lambda w: translations(f"{w.domain}/dev", single_systems_of(w.domain)),
         reference=results("{domain}/dev/reference.txt"),
     output:
         model=directory(results("{domain}/model")),
@@ -15,9 +15,28 @@ rule ship:
         ENVIRONMENT
     params:
         stage="evaluation.shipping:ship",
-        systems=SINGLE_SYSTEMS,
-        searches=[search_of(name) for name in SINGLE_SYSTEMS],
+        searches=lambda w: {name: search_of(name) for name in single_systems_of(w.domain)},
         language=experiment.languages.target,
+    script:
+        STAGE
+
+
+rule import_outside_system:
+    input:
+        file=outside_file,
+        scored=results("{domain}/test/source.txt"),
+        original=lambda w: fetched(w.domain, "test"),
+    output:
+        translation=results("{domain}/test/{system}.txt"),
+    log:
+        log_file("{domain}/import-{system}"),
+    wildcard_constraints:
+        system=r"(?!(?:source|reference|nmt|ensemble|adapted)\.txt)\w[\w.-]*",
+    priority: 1
+    conda:
+        ENVIRONMENT
+    params:
+        stage="evaluation.outside:import_translation",
     script:
         STAGE
 
@@ -25,22 +44,45 @@ rule ship:
 rule report:
     input:
         results("{domain}/model"),
-        test=translations("{domain}/test", ["reference", *REPORTED_SYSTEMS]),
-        dev=translations("{domain}/dev", ["reference", *REPORTED_SYSTEMS]),
-        general=general_translations,
+        provenance_files,
+        unpack(report_inputs),
+        source=results("{domain}/test/source.txt"),
         choice=results("{domain}/shipped.txt"),
     output:
         report=results("{domain}/report.tsv"),
+        page=report(
+            results("{domain}/report.html"), category="Domains", labels={"domain": "{domain}"}
+        ),
+        digest=results("{domain}/report.txt"),
     log:
         log_file("{domain}/report"),
     conda:
         ENVIRONMENT
+    threads: CORES
     params:
         stage="evaluation.report:write_report",
-        systems=REPORTED_SYSTEMS,
-        guides=[
-            experiment.selection.guide if SYSTEMS[n].is_tuned else "-" for n in REPORTED_SYSTEMS
-        ],
+        domain=lambda w: w.domain,
         language=experiment.languages.target,
+        guides=lambda w: {
+            n: experiment.selection.guide for n in systems_of(w.domain) if SYSTEMS[n].is_tuned
+        },
+        has_own_dev=lambda w: bool(experiment.domains[w.domain].dev),
+        provenance=provenance,
+    script:
+        STAGE
+
+
+rule summary:
+    input:
+        reports=expand(results("{domain}/report.tsv"), domain=experiment.domains),
+    output:
+        summary=results("summary.tsv"),
+        page=report(results("summary.html"), category="Summary"),
+    log:
+        log_file("summary"),
+    conda:
+        ENVIRONMENT
+    params:
+        stage="evaluation.report:write_summary",
     script:
         STAGE

@@ -28,7 +28,7 @@ rule split_general:
 
 rule split_domain:
     input:
-        lambda w: [path for name in ("test", "dev", "sample") for path in fetched(w.domain, name)],
+        lambda w: [path for name in DOMAIN_SETS for path in fetched(w.domain, name)],
         corpus=lambda w: fetched(w.domain, "corpus"),
         general_train=bitext("general/train"),
         general_dev=bitext("general/dev"),
@@ -36,6 +36,7 @@ rule split_domain:
         test=bitext("{domain}/test"),
         dev=bitext("{domain}/dev"),
         sample=results("{domain}/sample/source.txt"),
+        memory=bitext("{domain}/memory"),
         halves=bitext("{domain}/halves"),
         counts=results("{domain}/counts.tsv"),
     log:
@@ -50,6 +51,7 @@ rule split_domain:
         test_from=lambda w: origin(w.domain, "test"),
         dev_from=lambda w: origin(w.domain, "dev"),
         sample_from=lambda w: origin(w.domain, "sample"),
+        memory_from=lambda w: origin(w.domain, "memory"),
         cleaning=experiment.cleaning.model_dump(),
     script:
         STAGE
@@ -57,25 +59,19 @@ rule split_domain:
 
 rule mix_pool:
     input:
-        parts=[
-            *fetched("pool", "source"),
-            *(
-                results(f"{name}/halves/source.txt")
-                for name, domain in sorted(experiment.domains.items())
-                if domain.corpus
-            ),
-        ],
+        parts=lambda w: pool_parts(w.side),
     output:
-        pool=results("pool/source.txt"),
-        counts=results("pool/counts.tsv"),
+        pool=results("pool/{side}.txt"),
+        counts=results("pool/{side}.counts.tsv"),
     log:
-        log_file("pool/mix"),
+        log_file("pool/mix-{side}"),
     priority: 1
     conda:
         ENVIRONMENT
     threads: threads_for_size
     params:
         stage="corpus.splits:mix_pool",
+        name="pool.{side}",
         cleaning=experiment.cleaning.model_dump(),
     script:
         STAGE

@@ -4,26 +4,36 @@ from typing import NamedTuple
 
 
 class System(NamedTuple):
-    is_ensemble: bool = False
-    is_tuned: bool = False
+    models: list
+    is_tuned: bool = False  # Whether its models are a domain's own.
     is_limited: bool = False
 
 
 SYSTEMS = {
-    "nmt": System(),
-    "nmt+limit": System(is_limited=True),
-    "ensemble": System(is_ensemble=True),
-    "nmt+synthetic": System(is_tuned=True),
-    "ensemble+synthetic": System(is_ensemble=True, is_tuned=True),
+    "nmt": System(MEMBERS[:1]),
+    "nmt+limit": System(MEMBERS[:1], is_limited=True),
+    "ensemble": System(MEMBERS),
+    "nmt+synthetic": System(MEMBERS[:1], is_tuned=True),
+    "ensemble+synthetic": System(MEMBERS, is_tuned=True),
+    "adapted": System([LAST_ROUND], is_tuned=True),
+    "adapted+memory": System(["supervised"], is_tuned=True),
 }
-SINGLE_SYSTEMS = [name for name, system in SYSTEMS.items() if not system.is_ensemble]
-REPORTED_SYSTEMS = list(SYSTEMS) if len(MEMBERS) > 1 else SINGLE_SYSTEMS
+
+
+def systems_of(domain):
+    absent = {"ensemble", "ensemble+synthetic"} if len(MEMBERS) == 1 else set()
+    if not experiment.domains[domain].memory:
+        absent.add("adapted+memory")
+    return [name for name in SYSTEMS if name not in absent]
+
+
+def single_systems_of(domain):
+    return [name for name in systems_of(domain) if len(SYSTEMS[name].models) == 1]
 
 
 def models_of(name, domain):
     system = SYSTEMS[name]
-    members = MEMBERS if system.is_ensemble else MEMBERS[:1]
-    return [tuned_model(domain, m) if system.is_tuned else general_model(m) for m in members]
+    return [domain_model(domain, m) if system.is_tuned else general_model(m) for m in system.models]
 
 
 def search_of(name):
@@ -35,15 +45,6 @@ def search_of(name):
 def source_of(wildcards):
     folder = "general/test" if wildcards.set == "general" else f"{wildcards.owner}/{wildcards.set}"
     return results(f"{folder}/source.txt")
-
-
-def general_translations(wildcards):
-    """Each system's translation of the general test set. Domains share the untuned ones."""
-    folders = {True: f"{wildcards.domain}/general", False: "general/test"}
-    return [
-        results("general/test/reference.txt"),
-        *(results(f"{folders[SYSTEMS[name].is_tuned]}/{name}.txt") for name in REPORTED_SYSTEMS),
-    ]
 
 
 def translations(folder, systems):

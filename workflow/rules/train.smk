@@ -22,3 +22,21 @@ rule train:
         seed=seed_of,
     script:
         STAGE
+
+
+use rule train as train_reverse with:
+    input:
+        subwords=results("general/subwords.json"),
+        train=tokens("general/train")[::-1],
+        dev=tokens("general/dev")[::-1],
+    output:
+        model=directory(general_model("reverse")),
+        curve=results("general/curves/reverse.tsv"),
+    log:
+        log_file("general/train-reverse"),
+    params:
+        stage="neural.training:train_model",
+        languages={"source": experiment.languages.target, "target": experiment.languages.source},
+        network=experiment.network.model_dump(),
+        settings=experiment.training.model_dump(),
+        seed=experiment.ensemble.seed,

@@ -1,50 +1,61 @@
-"""The paper's selection: pool lines as near to a domain's centroid as its own farthest line."""
+"""Find a domain's kind of text in a mixed pool."""
 
-from functools import partial
+from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mtadapt.adaptation.vectors import SentenceVectors, unit_length
-from mtadapt.config.stages import SelectionSettings
-from mtadapt.corpus.fingerprints import fingerprint_files
+from mtadapt.adaptation.centroid import Centroid
+from mtadapt.adaptation.ngrams import Classifier, MooreLewis
+from mtadapt.config.stages import Selector
+from mtadapt.corpus.fingerprints import fingerprint_files, fingerprint_lines
 from mtadapt.corpus.lines import read_lines
 from mtadapt.corpus.parallel import map_blocks
 from mtadapt.corpus.sieve import Sieve, lowest, write_counts
 from mtadapt.corpus.splits import HELD_OUT
-from mtadapt.errors import InputError
+
+# Higher is nearer to the domain, and a score of zero or more accepts the line.
+Scorer = Callable[[list[str]], NDArray[np.float32]]
 
 _LINES_TO_LEARN_FROM = 200_000
 
 
+def _random_scores(lines: list[str]) -> NDArray[np.float32]:
+    return fingerprint_lines(lines).astype(np.float32)
+
+
+# Each learns a scorer from the domain's guide text and some of the pool.
+SCORERS: dict[Selector, Callable[[Sequence[str], Sequence[str]], Scorer]] = {
+    "centroid": Centroid,
+    "classifier": Classifier,
+    "moore-lewis": MooreLewis,
+    "random": lambda guide, pool: _random_scores,
+}
+
+
 def select(
     *,
+    name: str,
     pool: Path,
     guide: Path,
     held_out: list[Path],
-    settings: SelectionSettings,
+    method: Selector,
+    max_lines: int,
     selection: Path,
     counts: Path,
 ) -> None:
-    sieve = Sieve.of("selection", [pool])
+    sieve = Sieve.of(name, [pool])
     sieve.drop_matches(HELD_OUT, fingerprint_files(held_out))
-    cosines, radius = centroid_cosines(pool, len(sieve.kept), guide)
-    sieve.drop("outside the radius", cosines < radius)
-    sieve.drop("over the cap", ~lowest(-cosines, settings.max_lines, among=sieve.kept))
+    scores = score_pool(pool, len(sieve.kept), list(read_lines(guide)), method)
+    sieve.drop("not like the domain", scores < 0)
+    sieve.drop("over the cap", ~lowest(-scores, max_lines, among=sieve.kept))
     sieve.write([selection])
     write_counts(counts, [sieve])
 
 
-def centroid_cosines(pool: Path, pool_lines: int, guide: Path) -> tuple[NDArray[np.float32], float]:
-    """Each pool line's cosine to the guide's centroid, and the lowest of the guide's own."""
-    stride = -(-pool_lines // _LINES_TO_LEARN_FROM)
-    vectors = SentenceVectors(list(islice(read_lines(pool), 0, None, stride)))
-    domain = vectors.embed(list(read_lines(guide)))
-    domain = domain[domain.any(axis=1)]
-    if not len(domain):
-        raise InputError(f"No word of {guide} occurs in the pool; are they in the same language?")
-    centroid = unit_length(domain.mean(axis=0))
-    cosines = np.concatenate(list(map_blocks(partial(vectors.cosines, centroid), [pool])))
-    return cosines, float((domain @ centroid).min())
+def score_pool(pool: Path, lines: int, guide: list[str], method: Selector) -> NDArray[np.float32]:
+    stride = -(-lines // _LINES_TO_LEARN_FROM)
+    scorer = SCORERS[method](guide, list(islice(read_lines(pool), 0, None, stride)))
+    return np.concatenate(list(map_blocks(scorer, [pool])))

@@ -3,7 +3,15 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Discriminator, Field, PositiveInt, Tag, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Discriminator,
+    Field,
+    PositiveInt,
+    Tag,
+    model_validator,
+)
 
 from mtadapt.config.section import Section
 
@@ -93,6 +101,15 @@ MonolingualOrSize = Annotated[
 ]
 
 
+def _check_name_is_free(name: str) -> str:
+    if name in ("source", "reference", "nmt", "ensemble", "adapted"):
+        raise ValueError(f"the report uses the name `{name}`, so an outside system cannot")
+    return name
+
+
+OutsideName = Annotated[str, Field(pattern=r"^\w[\w.-]*$"), AfterValidator(_check_name_is_free)]
+
+
 class Languages(Section):
     """The language pair, as codes such as `en` or `pt_BR`."""
 
@@ -117,7 +134,9 @@ class Pool(Section):
     """Mixed monolingual text from which each domain selects."""
 
     source: Monolingual | None = None
-    """Text in the source language."""
+    """Text in the source language. Without any, a domain's sample is all there is to select."""
+    target: Monolingual | None = None
+    """Text in the target language. Most of the `adapted` system's gain comes from it."""
 
 
 class Domain(Section):
@@ -130,9 +149,14 @@ class Domain(Section):
     Without them, the general dev set does both."""
     sample: MonolingualOrSize | None = None
     """Untranslated text that guides selection, or how many lines to cut from `corpus`."""
+    memory: ParallelOrSize | None = None
+    """Real pairs for `adapted+memory`, or how many to cut from `corpus`."""
     corpus: Parallel | None = None
-    """Pairs to cut the sets above from. The rest becomes two disjoint monolingual halves, and
-    the source half joins the pool."""
+    """Pairs to cut the sets above from. The rest becomes two disjoint monolingual halves, which
+    join the pools."""
+    outside_systems: dict[OutsideName, str] = Field(default={})
+    """More rows for the report: a name, and a local file that translates the test source. It
+    may follow the lines of `test` or those of `results/<domain>/test/source.txt`."""
 
     @model_validator(mode="after")
     def _check_sizes_have_a_corpus(self) -> Self:

@@ -7,9 +7,11 @@ from pydantic import AfterValidator, Field, model_validator
 from mtadapt.config.corpora import Domain, General, Languages, Pool
 from mtadapt.config.section import Section
 from mtadapt.config.stages import (
+    AdaptationSettings,
     CleaningSettings,
     DecodingSettings,
     EnsembleSettings,
+    EvaluationSettings,
     FineTuningSettings,
     NetworkSettings,
     SelectionSettings,
@@ -47,13 +49,14 @@ class Experiment(Section):
     ensemble: EnsembleSettings = EnsembleSettings()
     selection: SelectionSettings = SelectionSettings()
     fine_tuning: FineTuningSettings = FineTuningSettings()
+    adaptation: AdaptationSettings = AdaptationSettings()
     decoding: DecodingSettings = DecodingSettings()
+    evaluation: EvaluationSettings = EvaluationSettings()
 
     @model_validator(mode="after")
     def _check_selection_has_text(self) -> Self:
-        if not self.pool.source and not any(domain.corpus for domain in self.domains.values()):
-            raise ValueError("`pool.source` is needed, as there is no other text to select from")
+        has_pool = self.pool.source or any(domain.corpus for domain in self.domains.values())
         for name, domain in self.domains.items():
-            if self.selection.guide == "sample" and domain.sample is None:
-                raise ValueError(f"`domains.{name}.sample` is needed to guide selection")
+            if domain.sample is None and (self.selection.guide == "sample" or not has_pool):
+                raise ValueError(f"`domains.{name}.sample` is needed, as text to adapt to")
         return self

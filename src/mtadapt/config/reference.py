@@ -37,12 +37,7 @@ train:
 
 
 def reference_page() -> str:
-    sections: dict[str, type[Section]] = {"Top level": Experiment}
-    for name, field in Experiment.model_fields.items():
-        if name == "domains":
-            sections["`domains.<name>`"] = Domain
-        elif isinstance(field.annotation, type) and issubclass(field.annotation, Section):
-            sections[f"`{name}`"] = field.annotation
+    sections = {"Top level": Experiment, **dict(_subsections(Experiment))}
     sections |= {"Aligned files": AlignedFiles, "A file": File, "A wheel": Wheel}
     return "\n".join([_INTRODUCTION, *("\n".join(_table(*item)) for item in sections.items())])
 
@@ -53,6 +48,15 @@ def json_schema() -> str:
     # Validators accept a bare path for a file, and a single part for a list of one.
     definitions["File"] = {"anyOf": [{"type": "string"}, definitions["File"]]}
     return json.dumps(json.loads(json.dumps(schema), object_hook=_allow_one), indent=2) + "\n"
+
+
+def _subsections(section: type[Section], prefix: str = "") -> Iterator[tuple[str, type[Section]]]:
+    for name, field in section.model_fields.items():
+        if name == "domains":
+            yield "`domains.<name>`", Domain
+        elif isinstance(field.annotation, type) and issubclass(field.annotation, Section):
+            yield f"`{prefix}{name}`", field.annotation
+            yield from _subsections(field.annotation, f"{prefix}{name}.")
 
 
 def _allow_one(node: dict[str, Any]) -> dict[str, Any]:
@@ -71,7 +75,9 @@ def _table(title: str, section: type[Section]) -> Iterator[str]:
 def _default(field: FieldInfo) -> str:
     if field.is_required():
         return "required"
-    return "none" if field.default is None else f"`{json.dumps(field.default).strip(chr(34))}`"
+    return (
+        "none" if field.default in (None, {}) else f"`{json.dumps(field.default).strip(chr(34))}`"
+    )
 
 
 if __name__ == "__main__":

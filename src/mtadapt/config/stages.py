@@ -6,6 +6,7 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, Pos
 
 from mtadapt.config.section import Section
 
+Selector = Literal["centroid", "classifier", "moore-lewis", "random"]
 Fraction = Annotated[float, Field(ge=0, lt=1)]
 
 
@@ -44,7 +45,7 @@ class NetworkSettings(Section):
     """Show the output layer the attended source embeddings, which teaches it to copy."""
     noise: NonNegativeFloat = 0.01
     """The standard deviation of the Gaussian noise on activations in training."""
-    dropout: Fraction = 0.0
+    dropout: Fraction = 0.1
     """The share of embedding and output activations dropped in training."""
 
 
@@ -92,12 +93,35 @@ class EnsembleSettings(Section):
 
 
 class SelectionSettings(Section):
-    """The paper's centroid rule."""
+    """The pool text that the paper's method learns from."""
 
+    method: Selector = "centroid"
+    """`centroid` is the paper's rule. The others are `classifier`, `moore-lewis` and `random`."""
     guide: Literal["sample", "test"] = "sample"
-    """The domain text that selection looks at. The paper used `test`, the test set's source."""
+    """The domain text that all selection looks at. The paper used `test`, the test source."""
     max_lines: PositiveInt = 20000
-    """Of the pool lines inside the radius, keep at most this many, nearest first."""
+    """Of the pool lines that the method accepts, keep at most this many, best first."""
+
+
+class AdaptedTrainingSettings(TrainingSettings):
+    """How each round of adaptation is trained."""
+
+    learning_rate: PositiveFloat = 0.002
+    """The peak step size."""
+    epochs: PositiveInt = 1
+    """The most passes over the data."""
+
+
+class AdaptationSettings(Section):
+    """The recipe of the `adapted` system."""
+
+    method: Selector = "classifier"
+    """How to select from the pool of each language, as in `selection`."""
+    max_lines: PositiveInt = 20000
+    """The most lines to select in each language."""
+    rounds: PositiveInt = 2
+    """Models adapted in turn, in alternate directions. Each back-translates for the next."""
+    training: AdaptedTrainingSettings = AdaptedTrainingSettings()
 
 
 class SearchSettings(Section):
@@ -117,3 +141,11 @@ class DecodingSettings(SearchSettings):
     length_limit: PositiveFloat | None = 1.5
     """For `nmt+limit`, the most output subwords for each source subword. Other systems stop at
     three times the source's length plus ten."""
+
+
+class EvaluationSettings(Section):
+    """Scoring."""
+
+    synonyms: str | None = None
+    """A MyThes thesaurus (`.dat`), Open Multilingual Wordnet table or WordNet data file in the
+    target language. It adds METEOR's synonym stage."""

@@ -26,8 +26,14 @@ _ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 _UNREADABLE = (OSError, EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
 
 
-def fetch(parts: list[Part], files: list[Path], languages: Languages, sides: list[Path]) -> None:
-    """Write the source lines of `parts` to `sides[0]`, and target lines to `sides[1]` if given.
+def fetch(
+    parts: list[Part],
+    files: list[Path],
+    languages: Languages,
+    sides: list[Path],
+    is_target_text: bool = False,
+) -> None:
+    """Write `parts` to two `sides`, or to one, which takes a wheel's source or target text.
 
     `files` says where each file or wheel that `parts` names lies on disk, in the same order.
     """
@@ -38,7 +44,7 @@ def fetch(parts: list[Part], files: list[Path], languages: Languages, sides: lis
         outputs = [stack.enter_context(create(side)) for side in sides]
         for part in parts:
             for row in _read_part(part, paths, languages):
-                for output, line in zip(outputs, row, strict=False):
+                for output, line in zip(outputs, row[-1:] if is_target_text else row, strict=False):
                     output.write(f"{line}\n")
                 progress.advance()
     log.info("%s lines", f"{progress.done:,}")
@@ -55,13 +61,13 @@ def _read_part(
         case AlignedFiles():
             return _read_aligned(part, paths)
         case File():
-            return zip(_read_file(part, paths[part]))
+            return zip(read_file(part, paths[part]))
 
 
 def _read_aligned(part: AlignedFiles, paths: dict[File | Wheel, Path]) -> Iterator[tuple[str, str]]:
     source_lines = target_lines = 0
     text_is_left_over = False
-    sides = (_read_file(file, paths[file]) for file in (part.source, part.target))
+    sides = (read_file(file, paths[file]) for file in (part.source, part.target))
     for source, target in zip_longest(*sides):
         source_lines += source is not None
         target_lines += target is not None
@@ -76,7 +82,7 @@ def _read_aligned(part: AlignedFiles, paths: dict[File | Wheel, Path]) -> Iterat
         )
 
 
-def _read_file(file: File, path: Path) -> Iterator[str]:
+def read_file(file: File, path: Path) -> Iterator[str]:
     if not file.member and str(file).endswith(_ARCHIVES):
         raise InputError(f"{file} is an archive; name the file to read in it with `member`.")
     try:

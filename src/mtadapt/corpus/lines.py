@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TextIO, TypeVar
@@ -20,6 +20,9 @@ class Bitext(NamedTuple):
 
     source: Path
     target: Path
+
+
+Pair = tuple[str, str]
 
 
 def normalise(text: str) -> str:
@@ -56,6 +59,15 @@ def create(path: Path) -> TextIO:
 def write_lines(path: Path, lines: Iterable[str]) -> None:
     with create(path) as file:
         file.writelines(f"{line}\n" for line in lines)
+
+
+def read_pairs(corpus: Bitext) -> Iterator[Pair]:
+    return zip(read_lines(corpus.source), read_lines(corpus.target), strict=True)
+
+
+def write_pairs(corpus: Bitext, pairs: Sequence[Pair]) -> None:
+    for side, path in enumerate(corpus):
+        write_lines(path, (pair[side] for pair in pairs))
 
 
 def count_lines(path: Path) -> int:

@@ -48,12 +48,14 @@ def split_domain(
     test_from: Origin,
     dev_from: Origin | None,
     sample_from: Origin | None,
+    memory_from: Origin | None,
     general_train: Bitext,
     general_dev: Bitext,
     cleaning: CleaningSettings,
     test: Bitext,
     dev: Bitext,
     sample: Path,
+    memory: Bitext,
     halves: Bitext,
     counts: Path,
 ) -> None:
@@ -72,23 +74,24 @@ def split_domain(
     else:
         splitter.hold_out({"test": (test_from, test), "dev": (dev_from, dev)})
 
-    if sample_from is None:
-        write_lines(sample, [])
-    else:
+    # A workflow needs all its files, so those with nothing to hold stay empty.
+    for path in (sample, *memory, *halves):
+        write_lines(path, [])
+    if sample_from:
         splitter.take("sample", sample_from, [sample], is_scored=False)
-
+    if memory_from:
+        splitter.take("memory", memory_from, memory, is_scored=False)
     if sieve:
         source_half = sieve.draw(int(sieve.kept.sum()) // 2, among=sieve.kept)
         sieve.write_side(0, halves.source, source_half)
         sieve.write_side(1, halves.target, sieve.kept & ~source_half)
-    else:
-        for half in halves:
-            write_lines(half, [])
     write_counts(counts, splitter.sieves)
 
 
-def mix_pool(*, parts: list[Path], cleaning: CleaningSettings, pool: Path, counts: Path) -> None:
-    sieve = Sieve("pool", [parts])
+def mix_pool(
+    *, name: str, parts: list[Path], cleaning: CleaningSettings, pool: Path, counts: Path
+) -> None:
+    sieve = Sieve(name, [parts])
     sieve.clean(cleaning)
     sieve.write([pool])
     write_counts(counts, [sieve])

@@ -1,31 +1,72 @@
-"""A domain's results: a row for each system."""
+"""A domain's results, and the summary of all domains."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
-from mtadapt.corpus.lines import read_lines
-from mtadapt.evaluation.metrics import bleu, score
+from mtadapt.corpus.lines import read_lines, write_lines
+from mtadapt.evaluation.comparison import Comparison
+from mtadapt.evaluation.metrics import bleu_scores, make_metrics
+from mtadapt.evaluation.page import Provenance, render, report_page
+from mtadapt.evaluation.tables import as_tsv, for_terminal
+from mtadapt.evaluation.verdict import verdict
 
 
 def write_report(
     *,
-    systems: list[str],
+    domain: str,
+    language: str,
+    source: Path,
     test: list[Path],
     dev: list[Path],
     general: list[Path],
+    guides: dict[str, str],
+    has_own_dev: bool,
     choice: Path,
-    language: str,
-    guides: list[str],
+    provenance: Provenance,
     report: Path,
+    page: Path,
+    digest: Path,
+    synonyms: Path | None = None,
 ) -> None:
-    """`test`, `dev` and `general` each list a reference, then every system's translation."""
-    test_reference, *tests = (list(read_lines(path)) for path in test)
-    table = pd.DataFrame([score(lines, test_reference, language) for lines in tests])
-    table.insert(0, "system", systems)
-    for column, paths in (("general_bleu", general), ("dev_bleu", dev)):
-        reference, *translations = (list(read_lines(path)) for path in paths)
-        table[column] = [bleu(lines, reference, language) for lines in translations]
-    table["selected_by"] = guides
-    table["shipped"] = ["yes" if name in read_lines(choice) else "no" for name in systems]
-    table.to_csv(report, sep="\t", index=False, float_format="%.2f")
+    """`test`, `dev` and `general` each list a reference, then translations named for systems.
+
+    `guides` says which of the domain's texts guided each adapted system's selection.
+    """
+    reference, systems = _read(test)
+    comparison = Comparison(systems, [reference], make_metrics(language, synonyms=synonyms))
+    (shipped,) = read_lines(choice)
+
+    table = comparison.table()
+    extra: dict[str, Any] = {
+        "general_bleu": _bleu(general, language),
+        "dev_bleu": _bleu(dev, language),
+        "selected_by": pd.Series(guides),
+        "shipped": ["yes" if system == shipped else "no" for system in systems],
+    }
+    for name, column in extra.items():
+        table.insert(list(table).index("empty"), name, column)
+
+    report.write_text(as_tsv(table), "utf-8")
+    conclusion = verdict(comparison, shipped, table, has_own_dev)
+    sources = list(read_lines(source))
+    write_lines(page, [report_page(domain, sources, comparison, table, conclusion, provenance)])
+    write_lines(digest, [for_terminal(table), "", *conclusion, f"Report: {page}"])
+
+
+def write_summary(*, reports: list[Path], summary: Path, page: Path) -> None:
+    tables = {path.parent.name: pd.read_csv(path, sep="\t", index_col="system") for path in reports}
+    summary.write_text(as_tsv(pd.concat(tables, names=["domain"])), "utf-8")
+    domains = {domain: table.to_dict("index") for domain, table in tables.items()}
+    page.write_text(render("summary.html", domains=domains), "utf-8")
+
+
+def _read(paths: list[Path]) -> tuple[list[str], dict[str, list[str]]]:
+    reference, *translations = paths
+    return list(read_lines(reference)), {p.stem: list(read_lines(p)) for p in translations}
+
+
+def _bleu(paths: list[Path], language: str) -> "pd.Series[float]":
+    reference, systems = _read(paths)
+    return pd.Series(bleu_scores(list(systems.values()), reference, language), list(systems))

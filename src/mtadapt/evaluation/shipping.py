@@ -5,7 +5,7 @@ from pathlib import Path
 
 from mtadapt.config.stages import SearchSettings
 from mtadapt.corpus.lines import read_lines, write_lines
-from mtadapt.evaluation.metrics import bleu
+from mtadapt.evaluation.metrics import bleu_scores
 from mtadapt.neural.model import Model
 
 log = logging.getLogger(__name__)
@@ -13,9 +13,8 @@ log = logging.getLogger(__name__)
 
 def ship(
     *,
-    systems: list[str],
     models: list[Path],
-    searches: list[SearchSettings],
+    searches: dict[str, SearchSettings],
     translations: list[Path],
     reference: Path,
     language: str,
@@ -23,11 +22,12 @@ def ship(
     choice: Path,
 ) -> None:
     """Store the system with the best dev BLEU, with its search settings. Ties go to the first."""
-    references = list(read_lines(reference))
-    scores = [bleu(list(read_lines(path)), references, language) for path in translations]
+    systems = list(searches)
+    outputs = [list(read_lines(path)) for path in translations]
+    scores = bleu_scores(outputs, list(read_lines(reference)), language)
     best = scores.index(max(scores))
     log.info("Shipping %s, with a dev BLEU of %.2f", systems[best], scores[best])
     chosen = Model.load(models[best])
-    chosen.search = searches[best]
+    chosen.search = searches[systems[best]]
     chosen.save(model)
     write_lines(choice, [systems[best]])

@@ -9,7 +9,7 @@ from mtadapt.text.subwords import PAD
 
 # On a CPU a chunk should stay in cache; on a GPU it should fill the device.
 _LOGITS_PER_CHUNK = {"cpu": 1 << 21, "cuda": 1 << 27}
-_FEWEST_ROWS = 256
+_FEWEST_ROWS = 512
 
 
 def output_loss(features: Tensor, output: nn.Linear, targets: Tensor, smoothing: float) -> Tensor:
@@ -39,10 +39,12 @@ class _OutputLoss(torch.autograd.Function):
         d_weight, d_bias = torch.zeros_like(weight), torch.zeros_like(bias)
         low_weight, low_bias = weight.to(features.dtype), bias.to(features.dtype)
         rows = max(_FEWEST_ROWS, _LOGITS_PER_CHUNK[features.device.type] // len(weight))
+        # One buffer for all chunks, as fresh memory costs a page fault every 4 KB.
+        buffer = features.new_empty(min(rows, len(features)), len(weight))
 
         chunks = (tensor.split(rows) for tensor in (features, targets[:, None], d_features))
         for x, y, d_x in zip(*chunks, strict=True):
-            logits = torch.addmm(low_bias, x, low_weight.T).to(weight.dtype)
+            logits = torch.addmm(low_bias, x, low_weight.T, out=buffer[: len(x)]).to(weight.dtype)
             counts = (y != PAD).to(weight.dtype)  # [token, 1]
             expected = logits.gather(1, y).lerp_(logits.mean(1, keepdim=True), smoothing)
             top = logits.amax(1, keepdim=True)

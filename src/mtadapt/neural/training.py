@@ -68,7 +68,7 @@ def fine_tune_model(
     curve: Path,
 ) -> None:
     torch.manual_seed(seed)
-    _fit_and_save(Model.load(parent), train, dev, settings, seed, model, curve)
+    _fit_and_save(Model.load(parent), train, dev, settings, seed, model, curve, is_trained=True)
 
 
 def _fit_and_save(
@@ -79,9 +79,12 @@ def _fit_and_save(
     seed: int,
     folder: Path,
     curve: Path,
+    is_trained: bool = False,
 ) -> None:
     trainer = Trainer(model.network, settings, Hardware.best())
-    points = trainer.fit(Pairs.open(train), Pairs.open(dev), seed)
+    dev_pairs = Pairs.open(dev)
+    points = [Checkpoint(0, 0, math.nan, trainer.measure(dev_pairs))] if is_trained else []
+    points += trainer.fit(Pairs.open(train), dev_pairs, seed)
     model.save(folder)
     rows = ["{}\t{:.1f}\t{:.4f}\t{:.4f}".format(*point) for point in points]
     write_lines(curve, ["\t".join(Checkpoint._fields), *rows])

@@ -31,8 +31,9 @@ log = logging.getLogger(__name__)
 MAX_CHARACTERS = 600
 _BREAKS = [re.compile(pattern) for pattern in (r".*(?:[.!?] |[。！？])", r".* ", r".*")]
 
-_SOURCE_TOKENS_PER_BATCH = {"cpu": 1500, "cuda": 30_000}
-_MOST_SENTENCES = {"cpu": 96, "cuda": 1024}
+# A batch's limits. On a CPU, larger logits would be given fresh memory at every step.
+_SOURCE_TOKENS = {"cpu": 1500, "cuda": 30_000}
+_LOGITS = {"cpu": 6_000_000, "cuda": 200_000_000}
 _MOST_WORKERS = 8  # They take turns at the interpreter between operations.
 
 
@@ -69,8 +70,9 @@ class NeuralTranslator:
 
     def _translate_distinct(self, lines: list[str]) -> dict[str, str]:
         sentences = Sentences.encode(lines, self.subwords)
-        budget = _SOURCE_TOKENS_PER_BATCH[self.hardware.device.type]
-        least_cost = budget // _MOST_SENTENCES[self.hardware.device.type]
+        device = self.hardware.device.type
+        budget = _SOURCE_TOKENS[device]
+        least_cost = budget * self.search.beam_size * len(self.subwords) // _LOGITS[device]
         groups = group_by_length(sentences.lengths.clip(min=least_cost), budget)
         batches = self.search_batches([sentences.padded(rows) for rows in groups])
         return {

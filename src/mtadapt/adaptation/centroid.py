@@ -1,4 +1,4 @@
-"""Sentence vectors from word vectors that are learned on the pool, by latent semantic analysis."""
+"""The paper's rule: accept lines as near to a domain's centroid as its own farthest line."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import svds
 
+from mtadapt.errors import InputError
+
 _DIMENSIONS = 128
 _MOST_WORDS = 50_000
 
@@ -16,7 +18,29 @@ _MOST_WORDS = 50_000
 _SEPARATORS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
 
 
+class Centroid:
+    """The cosine to the guide's centroid, less the lowest of the guide's own."""
+
+    def __init__(self, guide: Sequence[str], pool: Sequence[str]) -> None:
+        self.vectors = SentenceVectors(pool)
+        domain = self.vectors.embed(guide)
+        domain = domain[domain.any(axis=1)]
+        if not len(domain):
+            raise InputError("No word of the sample occurs in the pool; are they in one language?")
+        self.centroid = unit_length(domain.mean(axis=0))
+        self.radius = self._cosines(domain).min()
+
+    def __call__(self, lines: Sequence[str]) -> NDArray[np.float32]:
+        vectors = self.vectors.embed(lines)
+        return np.where(vectors.any(axis=1), self._cosines(vectors) - self.radius, -np.inf)
+
+    def _cosines(self, vectors: NDArray[np.float32]) -> NDArray[np.float32]:
+        return np.asarray(np.einsum("ij,j", vectors, self.centroid))
+
+
 class SentenceVectors:
+    """Sums of word vectors, which latent semantic analysis learns from `lines`."""
+
     def __init__(self, lines: Sequence[str]) -> None:
         lines_with = Counter(chain.from_iterable(dict.fromkeys(_words(line)) for line in lines))
         common = lines_with.most_common(_MOST_WORDS)
@@ -40,11 +64,6 @@ class SentenceVectors:
         """Unit vectors [line, dimension]; zero for a line with no known word."""
         vectors = unit_length(self._count(lines) @ self.word_vectors)
         return unit_length(vectors - self.mean * vectors.any(axis=1, keepdims=True))
-
-    def cosines(self, direction: NDArray[np.float32], lines: Sequence[str]) -> NDArray[np.float32]:
-        """Minus infinity for a line with no known word."""
-        vectors = self.embed(lines)
-        return np.where(vectors.any(axis=1), np.einsum("ij,j", vectors, direction), -np.inf)
 
     def _count(self, lines: Sequence[str]) -> sparse.csr_array:
         words = [_words(line) for line in lines]

@@ -3,8 +3,8 @@
 
 rule select:
     input:
-        pool=results("pool/source.txt"),
-        guide=results(f"{{domain}}/{experiment.selection.guide}/source.txt"),
+        pool=lambda w: pool_of(w.domain, "source"),
+        guide=guide_of("{domain}", "source"),
         held_out=held_out("{domain}"),
     output:
         selection=results("{domain}/selection/source.txt"),
@@ -16,7 +16,9 @@ rule select:
     threads: threads_for_size
     params:
         stage="adaptation.selection:select",
-        settings=experiment.selection.model_dump(),
+        name="selection",
+        method=experiment.selection.method,
+        max_lines=experiment.selection.max_lines,
     script:
         STAGE
 
@@ -44,7 +46,7 @@ rule fine_tune:
         train=tokens("{domain}/synthetic"),
         dev=tokens("{domain}/dev"),
     output:
-        model=directory(tuned_model("{domain}", "{member}")),
+        model=directory(domain_model("{domain}", "{member}")),
         curve=results("{domain}/curves/{member}.tsv"),
     log:
         log_file("{domain}/fine-tune-{member}"),

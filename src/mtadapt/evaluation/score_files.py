@@ -1,0 +1,44 @@
+"""`mtadapt score`: the report's columns for any files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from mtadapt.config.corpora import File
+from mtadapt.corpus.fetch import read_file
+from mtadapt.errors import InputError
+from mtadapt.evaluation.comparison import Comparison
+from mtadapt.evaluation.metrics import make_metrics
+
+
+def score_files(
+    hypotheses: Sequence[Path],
+    references: Sequence[Path],
+    language: str,
+    synonyms: Path | None = None,
+    tokeniser: str | None = None,
+) -> Comparison:
+    texts = {p: list(read_file(File(path=str(p)), p)) for p in (*references, *hypotheses)}
+    first = references[0]
+    # Blank lines at the very end of a file are an editor's, unless other files have text there.
+    length = max(
+        (n for lines in texts.values() for n, line in enumerate(lines, 1) if line), default=0
+    )
+    if not any(texts[first]):
+        raise InputError(f"{first} has no text.")
+    for path, lines in texts.items():
+        if len(lines) < length:
+            longest = max(texts, key=lambda other: len(texts[other]))
+            other = first if len(texts[first]) >= length else longest
+            raise InputError(
+                f"{path} has {len(lines):,} lines but {other} has {len(texts[other]):,}."
+            )
+    return Comparison(
+        {_label(path): texts[path][:length] for path in hypotheses},
+        [texts[path][:length] for path in references],
+        make_metrics(language, len(references), synonyms, tokeniser),
+    )
+
+
+def _label(path: Path) -> str:
+    """A spreadsheet would take a name such as `=1+1` for a formula."""
+    return f"./{path}" if str(path).lstrip().startswith(tuple("=+-@")) else str(path)

@@ -1,0 +1,25 @@
+"""Results as text: TSV for programs, and a narrow table for terminals."""
+
+import pandas as pd
+
+_HEADLINE = ["bleu", "ter", "meteor", "chrf", "length_ratio", "bleu_p", "general_bleu", "shipped"]
+
+
+def as_tsv(table: pd.DataFrame) -> str:
+    return _formatted(table).to_csv(sep="\t", lineterminator="\n")
+
+
+def for_terminal(table: pd.DataFrame) -> str:
+    shown = _formatted(table).filter(_HEADLINE)
+    margins = (table["bleu_high"] - table["bleu_low"]) / 2
+    shown["bleu"] += margins.map(" ±{:.1f}".format)
+    return shown.rename_axis(index=None).to_string()
+
+
+def _formatted(table: pd.DataFrame) -> pd.DataFrame:
+    text = table.copy()
+    for column in table.select_dtypes("float"):
+        is_fine = str(column).endswith(("_p", "_ratio"))
+        pattern = "{:.3f}" if is_fine else "{:.2f}"
+        text[column] = table[column].map(pattern.format, na_action="ignore").astype(object)
+    return text.fillna("")

@@ -1,0 +1,36 @@
+"""The report's conclusion, in plain sentences."""
+
+import pandas as pd
+
+from mtadapt.evaluation.comparison import Comparison
+from mtadapt.evaluation.significance import SIGNIFICANCE_LEVEL
+
+
+def verdict(
+    comparison: Comparison, shipped: str, table: pd.DataFrame, has_own_dev: bool
+) -> list[str]:
+    """A headline, then its grounds."""
+    baseline, bleu = comparison.baseline, comparison.estimates["bleu"]
+    dev = "the dev set" if has_own_dev else "the general dev set, as this domain has none"
+    if shipped == baseline:
+        return [
+            f"Ship {baseline}, the general model.",
+            f"No adapted model beat it on {dev}. "
+            f"It scores {bleu[baseline].score:.1f} BLEU on the test set.",
+        ]
+    gain = bleu[shipped] - bleu[baseline]
+    low, high = gain.interval
+    if gain.p_value >= SIGNIFICANCE_LEVEL:
+        reading = "which could be chance"
+    else:
+        reading = "a significant gain" if gain.score > 0 else "a significant loss"
+    general = table["general_bleu"]
+    change = general[shipped] - general[baseline]
+    return [
+        f"Ship {shipped}: {gain.score:+.1f} BLEU over the general model.",
+        f"It did best of the single models on {dev}. On the test set it scores "
+        f"{bleu[shipped].score:.1f} BLEU against {bleu[baseline].score:.1f} for {baseline}, "
+        f"{reading} (95% interval {low:+.1f} to {high:+.1f}, p = {gain.p_value:.3f}).",
+        f"On general text it {'loses' if change < 0 else 'gains'} {abs(change):.1f} BLEU, from "
+        f"{general[baseline]:.1f} to {general[shipped]:.1f}.",
+    ]

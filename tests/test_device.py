@@ -1,0 +1,42 @@
+"""The best hardware at hand against plain fp32 on the CPU. With a GPU, this checks CUDA."""
+
+import copy
+
+import numpy as np
+import pytest
+from conftest import COMMON, FP32, HOME, LANGUAGES, encode, random_network, toy_pairs
+
+from benchmarks.plain import plain_loss
+from mtadapt.config.stages import TrainingSettings
+from mtadapt.neural.hardware import Hardware
+from mtadapt.neural.model import Model
+from mtadapt.neural.training import Trainer
+from mtadapt.neural.translator import NeuralTranslator
+
+BEST = Hardware.best()
+
+
+def test_loss_and_gradients(subwords):
+    network = random_network(len(subwords), noise=0).train()
+    pairs = encode(toy_pairs(60, COMMON | HOME, 0), subwords)
+    trainer = Trainer(copy.deepcopy(network), TrainingSettings(), BEST)
+    trainer.loss(next(pairs.batches(1000, BEST.device))).backward()
+    plain_loss(network, next(pairs.batches(1000, FP32.device)), 0).backward()
+    for ours, plain in zip(trainer.network.parameters(), network.parameters(), strict=True):
+        assert (ours.grad.cpu() - plain.grad).norm() < 0.1 * plain.grad.norm()
+
+
+@pytest.mark.parametrize("cuda_graphs", [False, True])
+def test_training_storing_and_search(subwords, tmp_path, cuda_graphs):
+    train, test = toy_pairs(1500, COMMON | HOME, 0), toy_pairs(50, COMMON | HOME, 1)
+    settings = TrainingSettings(
+        epochs=6, batch_tokens=200, learning_rate=0.02, cuda_graphs=cuda_graphs
+    )
+    network = random_network(len(subwords))
+    Trainer(network, settings, BEST).fit(encode(train, subwords), encode(test, subwords), seed=0)
+    Model(network, subwords, LANGUAGES).save(tmp_path)
+
+    sources, targets = zip(*test, strict=True)
+    for hardware in (BEST, FP32):
+        translator = NeuralTranslator([Model.load(tmp_path)], hardware=hardware)
+        assert np.mean(np.array(translator.translate(sources)) == targets) > 0.8
