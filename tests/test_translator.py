@@ -4,7 +4,7 @@ import sys
 
 import pytest
 import torch
-from conftest import COMMON, FP32, HOME, toy_pairs
+from conftest import COMMON, FP32, HOME, ROOT, toy_pairs
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -12,7 +12,7 @@ from mtadapt.cli import main
 from mtadapt.config.stages import SearchSettings
 from mtadapt.errors import InputError
 from mtadapt.neural.hardware import Hardware
-from mtadapt.neural.model import Model
+from mtadapt.neural.model import FORMAT_VERSION, Model
 from mtadapt.neural.translator import MAX_CHARACTERS, NeuralTranslator, split_long_line
 from mtadapt.text.subwords import FIRST_BYTE
 
@@ -29,6 +29,16 @@ def test_stored_model_is_whole(model, tmp_path):
     loaded = Model.load(tmp_path)
     assert (loaded.search, loaded.languages) == (model.search, model.languages)
     torch.testing.assert_close(loaded.network.state_dict(), model.network.state_dict())
+
+
+@pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
+def test_every_released_format_still_translates(version):
+    translator = NeuralTranslator.load(ROOT / f"tests/stored/format-{version}")
+    assert translator.search == SearchSettings(beam_size=4, length_limit=2)
+    assert translator.translate(["My big dog and the tree.", "the new red house"]) == [
+        "Mi gran perro y el árbol.",
+        "el nuevo rojo hogar",
+    ]
 
 
 def test_unusable_model_folder_is_explained(model, tmp_path):
