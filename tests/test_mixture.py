@@ -3,7 +3,7 @@ from collections import Counter
 
 from conftest import COMMON, HOME, pair_files, toy_pairs
 
-from mtadapt.adaptation.gloss import gloss
+from mtadapt.adaptation.gloss import gloss, vary_case
 from mtadapt.adaptation.lexicon import aligned_words, cognates
 from mtadapt.adaptation.mixture import mix_round
 from mtadapt.adaptation.replay import covering_pairs
@@ -40,6 +40,12 @@ def test_gloss_looks_words_up_and_keeps_case_numbers_and_unknown_words():
     }
 
 
+def test_only_short_lines_become_titles():
+    rng, long = random.Random(0), "one two three four five six seven eight nine"
+    assert {vary_case("red USB hats", rng) for _ in range(20)} == {"red USB hats", "Red USB Hats"}
+    assert {vary_case(long, rng) for _ in range(20)} == {long}
+
+
 def test_each_word_is_covered_by_its_shortest_pairs():
     general = [
         ("a", "el gran perro"),
@@ -73,8 +79,8 @@ def test_mixture_has_no_bad_or_scored_pair_and_replays_general_ones(tmp_path):
         pairs=pairs,
         counts=tmp_path / "counts",
     )
-    mixture = set(read_pairs(pairs))
-    assert mixture & set(synthetic) == {synthetic[0], synthetic[4]}
+    mixture = {(source.lower(), target) for source, target in read_pairs(pairs)}
+    assert mixture & {(s.lower(), t) for s, t in synthetic} == {synthetic[0], synthetic[4]}
     assert mixture & set(general)
     assert ("house", "hogar") not in mixture
     assert any("products" in source.lower().split() for source, _ in mixture)

@@ -65,6 +65,16 @@ def test_scored_lines_are_never_selected_even_when_they_guide(tmp_path):
     assert run_select(tmp_path, guide=SHOP_LINES, held_out=held_out) == SHOP_LINES[20:]
 
 
+def test_self_training_finds_words_that_a_translated_guide_lacks(tmp_path):
+    lines = [f"{line} checkout" for line in SHOP_LINES]
+    write_lines(tmp_path / "pool", [*OTHER_LINES, *lines, "checkout"])
+    size = len(OTHER_LINES) + len(lines) + 1
+    plain, grown = (
+        score_pool(tmp_path / "pool", size, SHOP_LINES, "classifier", t) for t in (False, True)
+    )
+    assert plain[-1] < 0 < grown[-1]
+
+
 def test_guide_in_another_language_is_refused(tmp_path):
     with pytest.raises(InputError, match="one language"):
         run_select(tmp_path, guide=["carro precio"])

@@ -1,15 +1,18 @@
 import numpy as np
 import pytest
 import torch
-from conftest import COMMON, FP32, HOME, encode, random_network, toy_pairs
+from conftest import COMMON, FP32, HOME, encode, pair_files, random_network, toy_pairs
 
 from benchmarks.plain import plain_loss
-from mtadapt.config.stages import TrainingSettings
+from mtadapt.config.stages import FineTuningSettings, TrainingSettings
+from mtadapt.corpus.lines import Bitext
 from mtadapt.errors import InputError
 from mtadapt.neural.batches import group_by_length
 from mtadapt.neural.graphs import bucket_length
 from mtadapt.neural.hardware import Hardware
-from mtadapt.neural.training import Trainer
+from mtadapt.neural.model import Model
+from mtadapt.neural.training import Trainer, fine_tune_model
+from mtadapt.text.tokens import encode_corpus
 
 
 @pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-4), (torch.bfloat16, 0.08)])
@@ -77,6 +80,28 @@ def test_training_stops_early_and_keeps_the_best_weights(subwords):
     losses = [point.dev_loss for point in trainer.fit(encode(train, subwords), dev, seed=0)]
     assert len(losses) == np.argmin(losses) + 3
     assert trainer.measure(dev) == pytest.approx(min(losses))
+
+
+def test_fine_tuning_keeps_a_share_of_the_parent(model, tmp_path):
+    model.save(tmp_path / "parent")
+    tokens = Bitext(tmp_path / "source", tmp_path / "target")
+    text = pair_files(tmp_path / "text", toy_pairs(40, HOME, 0))
+    encode_corpus(text, tmp_path / "parent/subwords.json", tokens)
+
+    def change(share):
+        fine_tune_model(
+            parent=tmp_path / "parent",
+            train=tokens,
+            dev=tokens,
+            settings=FineTuningSettings(parent_share=share),
+            seed=0,
+            model=tmp_path / "tuned",
+            curve=tmp_path / "curve",
+        )
+        return (Model.load(tmp_path / "tuned").network.energy - model.network.energy).norm().item()
+
+    assert change(0.25) == pytest.approx(0.75 * change(0), rel=0.01)
+    assert change(0) > 0
 
 
 def test_seed_decides_the_model(subwords):

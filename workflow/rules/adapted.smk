@@ -19,8 +19,9 @@ use rule select as select_for_rounds with:
     params:
         stage="adaptation.selection:select",
         name="selected.{side}",
-        # With no pool there is only the sample, all of which is wanted.
-        method=lambda w: experiment.adaptation.method if pool_parts(w.side) else "random",
+        method=experiment.adaptation.method,
+        is_guide_translated=lambda w: w.side == "target",
+        keeps_small_pool=True,
         max_lines=experiment.adaptation.max_lines,
 
 

@@ -10,6 +10,8 @@ from mtadapt.text.words import WORD
 _SHORT_WORD = 3
 _DROP_CHANCE = 0.3
 _SHUFFLE_REACH = 2.5
+_LONGEST_TITLE = 8
+_TITLE_CHANCE = 0.4
 
 
 def gloss(line: str, lexicon: Lexicon, rng: random.Random) -> str:
@@ -33,6 +35,14 @@ def gloss(line: str, lexicon: Lexicon, rng: random.Random) -> str:
     places = [at + word.isalpha() * _SHUFFLE_REACH * rng.random() for at, word in enumerate(words)]
     glossed = " ".join(word for _, word in sorted(zip(places, words, strict=True)))
     return glossed[0].upper() + glossed[1:] if line[0].isupper() else glossed
+
+
+def vary_case(line: str, rng: random.Random) -> str:
+    """Put some short lines in title case. General text teaches that such words are names, to be
+    copied; in headings and catalogues they are not."""
+    if line.count(" ") < _LONGEST_TITLE and rng.random() < _TITLE_CHANCE:
+        return WORD.sub(lambda word: word[0][0].upper() + word[0][1:], line)
+    return line
 
 
 def _is_dropped(word: str, rng: random.Random) -> bool:

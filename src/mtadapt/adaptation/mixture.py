@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mtadapt.adaptation.gloss import gloss
+from mtadapt.adaptation.gloss import gloss, vary_case
 from mtadapt.adaptation.lexicon import Lexicon, aligned_words, cognates
 from mtadapt.adaptation.replay import covering_pairs, random_pairs
 from mtadapt.config.stages import CleaningSettings
@@ -52,6 +52,7 @@ def mix_round(
         glosses = [(gloss(line, lexicon, rng), line) for line in read_lines(synthetic.target)]
         is_scored = is_among(fingerprint_lines([source for source, _ in glosses]), scored)
         mixture += compress(glosses, ~is_scored)
+    mixture = [(vary_case(source, rng), target) for source, target in mixture]
     replay = random_pairs(general, _REPLAY_SHARE * _size(mixture), rng)
     replay += covering_pairs(read_pairs(general), vocabulary, _PAIRS_TO_REPLAY)
     write_pairs(pairs, mixture + replay)

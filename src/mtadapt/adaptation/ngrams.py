@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import optimize, sparse, special
 
 _BITS = 20
 _BUCKETS = 1 << _BITS
@@ -28,8 +27,8 @@ class _Ngrams:
         ngrams = self.windows << np.uint64(64 - 8 * (order + skip)) >> np.uint64(64 - 8 * order)
         return ((ngrams + np.uint64(order)) * _GOLDEN_RATIO >> np.uint64(64 - _BITS)).view(np.intp)
 
-    def sum_by_line(self, values: NDArray[np.float32]) -> NDArray[np.float32]:
-        return np.add.reduceat(values, self.starts)
+    def mean_by_line(self, values: NDArray[np.float32]) -> NDArray[np.float32]:
+        return np.asarray(np.add.reduceat(values, self.starts) / self.lengths, np.float32)
 
 
 class MooreLewis:
@@ -51,8 +50,7 @@ class MooreLewis:
             for p, counts in zip(probabilities, (self.domain, self.background), strict=True):
                 p[:] = counts[0, events] + self._PRIOR_COUNT * p
                 p /= counts[1, contexts] + self._PRIOR_COUNT
-        total = ngrams.sum_by_line(np.log(probabilities[0] / probabilities[1]))
-        return np.asarray(total / ngrams.lengths, np.float32)
+        return ngrams.mean_by_line(np.log(probabilities[0] / probabilities[1]))
 
     def _count(self, lines: Sequence[str]) -> NDArray[np.float32]:
         ngrams = _Ngrams(lines)
@@ -64,54 +62,40 @@ class MooreLewis:
 
 
 class Classifier:
-    """The log odds that a line is the domain's and not the pool's, by logistic regression.
+    """Naive Bayes: the mean log odds that a line's n-grams are the domain's, not the pool's.
 
-    The pool holds some of the domain too, so a second fit moves its best lines over.
+    A machine-translated guide lacks the domain's real vocabulary. Self-training finds it, by
+    moving the pool lines that score best over to the domain's side. With a real guide that
+    only makes the selection drift.
     """
 
-    _ORDERS = (3, 6)
-    _PENALTY = 1e-4
-    _POOL_LINES = 20_000
+    _ORDER = 5
+    _PRIOR_COUNT = 0.3
+    _MARGIN = 0.1
+    _POOL_LINES = 15_000
 
-    def __init__(self, guide: Sequence[str], pool: Sequence[str]) -> None:
-        pool = pool[:: -(-len(pool) // self._POOL_LINES)]
-        features = self._features([*guide, *pool])
-        is_domain = np.arange(features.shape[0]) < len(guide)
-        self.weights, self.bias = self._fit(features, is_domain)
-        for _ in range(2):
-            is_found = features @ self.weights + self.bias > 0
-            self.weights, self.bias = self._fit(features, is_domain | is_found)
+    def __init__(self, guide: Sequence[str], pool: Sequence[str], self_training: int = 0) -> None:
+        ngrams = _Ngrams([*guide, *pool[:: -(-len(pool) // self._POOL_LINES)]])
+        buckets = ngrams.buckets(self._ORDER)
+        totals = np.bincount(buckets, minlength=_BUCKETS)
+        is_guide = np.arange(len(ngrams.lengths)) < len(guide)
+        is_domain = is_guide
+        for _ in range(self_training + 1):
+            labels = np.repeat(is_domain, ngrams.lengths)
+            inside, share = np.bincount(buckets[labels], minlength=_BUCKETS), labels.mean()
+            # Each n-gram is left out of its own counts, or lines would only vote for themselves.
+            odds = self._log_odds(inside[buckets] - labels, totals[buckets] - 1, share)
+            is_domain = is_guide | (ngrams.mean_by_line(odds) > self._MARGIN)
+        self.weights = self._log_odds(inside, totals, share)
 
     def __call__(self, lines: Sequence[str]) -> NDArray[np.float32]:
         ngrams = _Ngrams(lines)
-        total = sum(ngrams.sum_by_line(self.weights[ngrams.buckets(n)]) for n in self._ORDERS)
-        return np.asarray(total / np.sqrt(ngrams.lengths) + self.bias, np.float32)
+        return ngrams.mean_by_line(self.weights[ngrams.buckets(self._ORDER)])
 
-    def _features(self, lines: Sequence[str]) -> sparse.csr_array:
-        ngrams = _Ngrams(lines)
-        columns = np.stack([ngrams.buckets(order) for order in self._ORDERS], axis=1).ravel()
-        sizes = ngrams.lengths * len(self._ORDERS)
-        values = np.repeat(ngrams.lengths**-0.5, sizes)
-        starts = np.append(0, np.cumsum(sizes))
-        return sparse.csr_array((values, columns, starts), shape=(len(lines), _BUCKETS))
-
-    def _fit(
-        self, features: sparse.csr_array, is_domain: NDArray[np.bool_]
-    ) -> tuple[NDArray[np.float32], float]:
-        used = np.flatnonzero(np.bincount(features.indices) > 1)
-        x = features[:, used]
-        signs = np.where(is_domain, 1, -1)
-        shares = 1 / np.bincount(is_domain)[is_domain.astype(int)]  # The classes weigh the same.
-
-        def objective(parameters: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
-            weights, bias = parameters[:-1], parameters[-1]
-            margins = signs * (x @ weights + bias)
-            slopes = -shares * signs * special.expit(-margins)
-            loss = shares @ np.logaddexp(0, -margins) + self._PENALTY / 2 * (weights @ weights)
-            return loss, np.append(slopes @ x + self._PENALTY * weights, slopes.sum())
-
-        start = np.zeros(len(used) + 1)
-        best = optimize.minimize(objective, start, jac=True, method="L-BFGS-B", tol=1e-4).x
-        weights = np.zeros(_BUCKETS, np.float32)
-        weights[used] = best[:-1]
-        return weights, float(best[-1])
+    def _log_odds(
+        self, inside: NDArray[np.intp], totals: NDArray[np.intp], share: float
+    ) -> NDArray[np.float32]:
+        outside = (totals - inside) * share / max(1 - share, 1e-9)
+        return np.log(
+            (inside + self._PRIOR_COUNT) / (outside + self._PRIOR_COUNT), dtype=np.float32
+        )

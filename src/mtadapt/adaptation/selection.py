@@ -1,6 +1,7 @@
 """Find a domain's kind of text in a mixed pool."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from mtadapt.corpus.splits import HELD_OUT
 Scorer = Callable[[list[str]], NDArray[np.float32]]
 
 _LINES_TO_LEARN_FROM = 200_000
+_SELF_TRAINING_ROUNDS = 3
 
 
 def _random_scores(lines: list[str]) -> NDArray[np.float32]:
@@ -45,17 +47,27 @@ def select(
     max_lines: int,
     selection: Path,
     counts: Path,
+    is_guide_translated: bool = False,
+    keeps_small_pool: bool = False,
 ) -> None:
+    """With `keeps_small_pool`, a pool within the cap is taken whole: it may all be in-domain."""
     sieve = Sieve.of(name, [pool])
     sieve.drop_matches(HELD_OUT, fingerprint_files(held_out))
-    scores = score_pool(pool, len(sieve.kept), list(read_lines(guide)), method)
-    sieve.drop("not like the domain", scores < 0)
-    sieve.drop("over the cap", ~lowest(-scores, max_lines, among=sieve.kept))
+    if not (keeps_small_pool and sieve.kept.sum() <= max_lines):
+        guide_lines = list(read_lines(guide))
+        scores = score_pool(pool, len(sieve.kept), guide_lines, method, is_guide_translated)
+        sieve.drop("not like the domain", scores < 0)
+        sieve.drop("over the cap", ~lowest(-scores, max_lines, among=sieve.kept))
     sieve.write([selection])
     write_counts(counts, [sieve])
 
 
-def score_pool(pool: Path, lines: int, guide: list[str], method: Selector) -> NDArray[np.float32]:
+def score_pool(
+    pool: Path, lines: int, guide: list[str], method: Selector, is_guide_translated: bool = False
+) -> NDArray[np.float32]:
+    learn = SCORERS[method]
+    if is_guide_translated and method == "classifier":
+        learn = partial(Classifier, self_training=_SELF_TRAINING_ROUNDS)
     stride = -(-lines // _LINES_TO_LEARN_FROM)
-    scorer = SCORERS[method](guide, list(islice(read_lines(pool), 0, None, stride)))
+    scorer = learn(guide, list(islice(read_lines(pool), 0, None, stride)))
     return np.concatenate(list(map_blocks(scorer, [pool])))

@@ -81,6 +81,8 @@ class FineTuningSettings(TrainingSettings):
     """The peak step size."""
     epochs: PositiveInt = 2
     """The most passes over the data."""
+    parent_share: Fraction = 0.0
+    """The share of the starting weights in the result. More forgets less and adapts less."""
 
 
 class EnsembleSettings(Section):
@@ -103,13 +105,15 @@ class SelectionSettings(Section):
     """Of the pool lines that the method accepts, keep at most this many, best first."""
 
 
-class AdaptedTrainingSettings(TrainingSettings):
+class AdaptedTrainingSettings(FineTuningSettings):
     """How each round of adaptation is trained."""
 
     learning_rate: PositiveFloat = 0.002
     """The peak step size."""
     epochs: PositiveInt = 1
     """The most passes over the data."""
+    parent_share: Fraction = 0.25
+    """The share of the starting weights in the result. More forgets less and adapts less."""
 
 
 class AdaptationSettings(Section):
@@ -118,7 +122,7 @@ class AdaptationSettings(Section):
     method: Selector = "classifier"
     """How to select from the pool of each language, as in `selection`."""
     max_lines: PositiveInt = 20000
-    """The most lines to select in each language."""
+    """The most lines to select in each language. A pool of no more than this is used whole."""
     rounds: PositiveInt = 2
     """Models adapted in turn, in alternate directions. Each back-translates for the next."""
     training: AdaptedTrainingSettings = AdaptedTrainingSettings()

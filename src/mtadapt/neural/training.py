@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 
 from mtadapt.config.corpora import Languages
-from mtadapt.config.stages import NetworkSettings, TrainingSettings
+from mtadapt.config.stages import FineTuningSettings, NetworkSettings, TrainingSettings
 from mtadapt.corpus.lines import Bitext, write_lines
 from mtadapt.errors import InputError
 from mtadapt.neural.batches import Batch, Pairs, group_by_length
@@ -54,7 +54,9 @@ def train_model(
     codec = Subwords.load(subwords)
     torch.manual_seed(seed)
     fresh = Model(Network(network, len(codec)), codec, languages)
-    _fit_and_save(fresh, train, dev, settings, seed, model, curve)
+    trainer = Trainer(fresh.network, settings, Hardware.best())
+    _write_curve(curve, trainer.fit(Pairs.open(train), Pairs.open(dev), seed))
+    fresh.save(model)
 
 
 def fine_tune_model(
@@ -62,32 +64,25 @@ def fine_tune_model(
     parent: Path,
     train: Bitext,
     dev: Bitext,
-    settings: TrainingSettings,
+    settings: FineTuningSettings,
     seed: int,
     model: Path,
     curve: Path,
 ) -> None:
     torch.manual_seed(seed)
-    _fit_and_save(Model.load(parent), train, dev, settings, seed, model, curve, is_trained=True)
+    tuned, dev_pairs = Model.load(parent), Pairs.open(dev)
+    trainer = Trainer(tuned.network, settings, Hardware.best())
+    starting_weights = copy.deepcopy(tuned.network.state_dict())
+    start = Checkpoint(0, 0, math.nan, trainer.measure(dev_pairs))
+    _write_curve(curve, [start, *trainer.fit(Pairs.open(train), dev_pairs, seed)])
+    for name, weights in tuned.network.state_dict().items():
+        weights.lerp_(starting_weights[name], settings.parent_share)
+    tuned.save(model)
 
 
-def _fit_and_save(
-    model: Model,
-    train: Bitext,
-    dev: Bitext,
-    settings: TrainingSettings,
-    seed: int,
-    folder: Path,
-    curve: Path,
-    is_trained: bool = False,
-) -> None:
-    trainer = Trainer(model.network, settings, Hardware.best())
-    dev_pairs = Pairs.open(dev)
-    points = [Checkpoint(0, 0, math.nan, trainer.measure(dev_pairs))] if is_trained else []
-    points += trainer.fit(Pairs.open(train), dev_pairs, seed)
-    model.save(folder)
+def _write_curve(path: Path, points: list[Checkpoint]) -> None:
     rows = ["{}\t{:.1f}\t{:.4f}\t{:.4f}".format(*point) for point in points]
-    write_lines(curve, ["\t".join(Checkpoint._fields), *rows])
+    write_lines(path, ["\t".join(Checkpoint._fields), *rows])
 
 
 class Trainer:

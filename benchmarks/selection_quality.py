@@ -1,0 +1,43 @@
+"""How well each selector finds a domain in the open benchmark's pools, whose origins are known."""
+
+import argparse
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from mtadapt.adaptation.selection import SCORERS, score_pool
+from mtadapt.config.corpora import File
+from mtadapt.corpus.fetch import read_file
+from mtadapt.corpus.lines import read_lines, write_lines
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the open benchmark's folder")
+    parser.add_argument("results", type=Path, help="its results, with the samples translated")
+    arguments = parser.parse_args()
+
+    def read(name: str) -> list[str]:
+        return list(read_file(File(path=name), arguments.data / name))
+
+    print("pool", "domain", *SCORERS, sep="\t")
+    # A tenth of the English pool makes it about as large as the Spanish one.
+    for language, guide_name, stride in (("en", "source", 10), ("es", "nmt", 1)):
+        origins = np.array(read(f"pool/origin.{language}.gz")[::stride])
+        with TemporaryDirectory() as scratch:
+            pool = Path(scratch, "pool")
+            write_lines(pool, read(f"pool/pool.{language}.gz")[::stride])
+            for domain in ("ecom", "it", "medical"):
+                guide = list(read_lines(arguments.results / domain / f"sample/{guide_name}.txt"))
+                is_own = origins == domain
+                scores = (
+                    score_pool(pool, len(origins), guide, m, language == "es") for m in SCORERS
+                )
+                # The domain's share of as many top-ranked lines as it has.
+                shares = (is_own[np.argsort(-s)[: is_own.sum()]].mean() for s in scores)
+                print(language, domain, *(f"{share:.2f}" for share in shares), sep="\t", flush=True)
+
+
+if __name__ == "__main__":
+    main()
