@@ -56,4 +56,6 @@ def _endless_translator(workload: Workload) -> NeuralTranslator:
     with torch.no_grad():
         network.output.bias[END] = -math.inf
     model = Model(network, Subwords([], [], False), Languages(source="en", target="es"))
-    return NeuralTranslator([model], SearchSettings(beam_size=BEAM_SIZE, length_limit=1))
+    return NeuralTranslator(
+        [model], SearchSettings(beam_size=BEAM_SIZE, length_limit=1, length_slack=0)
+    )

@@ -1,13 +1,14 @@
 """Scoring with intervals and paired tests, beside sacreBLEU's own command."""
 
 import io
-import json
 import random
+import re
 import subprocess
 import sys
 from itertools import chain, islice
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from benchmarks.measurement import Measurement, timed
@@ -33,13 +34,11 @@ def compare(texts: list[Path], folder: Path) -> tuple[Measurement, Measurement]:
     our_time, table = run(
         "mtadapt", "score", "--language", "es", "--reference", "reference", *names
     )
-    options = f"-m bleu chrf ter --paired-bs --paired-jobs {job_cores()} --format json --quiet"
+    options = f"-m bleu chrf ter --paired-bs --paired-jobs {job_cores()} --format text -w 2 --quiet"
     their_time, listing = run("sacrebleu", "reference", "-i", *names, *options.split())
 
     ours = pd.read_csv(io.StringIO(table), sep="\t")[["bleu", "chrf", "ter"]]
-    theirs = [
-        [row[key]["score"] for key in ("BLEU", "chrF2", "TER")] for row in json.loads(listing)
-    ]
+    theirs = np.array(re.findall(r"([\d.]+) \([\d.]+ ± ", listing), float).reshape(SYSTEMS, 3)
     if abs(ours.to_numpy() - theirs).max() > 0.0051:
         raise RuntimeError(f"The scores differ:\n{ours}\n{theirs}")
     return Measurement("ours", our_time), Measurement("sacreBLEU --paired-bs", their_time)

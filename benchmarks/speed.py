@@ -104,7 +104,7 @@ def main() -> None:
             for measured in GROUPS[group](arguments, Path(scratch)):
                 print(*measured.values(), sep="\t", flush=True)
                 rows.append(measured)
-    pd.DataFrame(rows).to_csv(OUTPUT / "speed.tsv", sep="\t", index=False)
+                pd.DataFrame(rows).to_csv(OUTPUT / "speed.tsv", sep="\t", index=False)
 
 
 if __name__ == "__main__":

@@ -40,7 +40,9 @@ def test_wide_beam_finds_what_exhaustive_search_finds(members, penalty, seed):
         return total / len(target) ** penalty
 
     candidates = [c for n in range(1, 5) for c in itertools.product(range(3, 6), repeat=n)]
-    settings = SearchSettings(beam_size=3**5, length_penalty=penalty, length_limit=1)
+    settings = SearchSettings(
+        beam_size=3**5, length_penalty=penalty, length_limit=1, length_slack=0
+    )
     assert beam_search(networks, source, settings) == [list(max(candidates, key=score))]
 
 
@@ -56,7 +58,9 @@ def test_beam_of_one_is_greedy(seed):
         if token == END:
             break
         greedy.append(token)
-    assert beam_search(networks, source, SearchSettings(beam_size=1, length_limit=2)) == [greedy]
+    assert beam_search(
+        networks, source, SearchSettings(beam_size=1, length_limit=2, length_slack=0)
+    ) == [greedy]
 
 
 @pytest.mark.parametrize("members", [1, 2])
@@ -75,10 +79,12 @@ def test_model_that_never_ends_stops_at_the_limit():
     with torch.no_grad():
         network.output.bias[END] = -math.inf
     source = torch.tensor([[5, 6, 7, 8, END], [5, END, PAD, PAD, PAD]])
-    for limit, lengths in [(None, [22, 13]), (1.5, [6, 2]), (0.1, [1, 1])]:
-        outputs = beam_search([network], source, SearchSettings(length_limit=limit))
+    for limit, slack, lengths in [(3, 10, [22, 13]), (1.5, 0, [6, 2]), (0.1, 0, [1, 1])]:
+        settings = SearchSettings(length_limit=limit, length_slack=slack)
+        outputs = beam_search([network], source, settings)
         assert [len(output) for output in outputs] == lengths
 
 
 def test_limit_is_not_inflated_by_rounding():
-    assert output_limits(torch.tensor([10, 50]), 1.1).tolist() == [11, 55]
+    settings = SearchSettings(length_limit=1.1, length_slack=0)
+    assert output_limits(torch.tensor([10, 50]), settings).tolist() == [11, 55]

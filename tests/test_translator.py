@@ -76,7 +76,7 @@ def test_search_runs_in_either_precision(model, dtype):
     (dog,) = model.subwords.encode("perro")
     with torch.no_grad():
         model.network.output.bias[dog] = 50
-    search, hardware = SearchSettings(length_limit=1), Hardware(FP32.device, dtype)
+    search, hardware = SearchSettings(length_limit=1, length_slack=0), Hardware(FP32.device, dtype)
     translations = NeuralTranslator([model], search, hardware).translate(["dog", "my dog"])
     assert translations == ["perro", "perro perro"]
 
@@ -99,7 +99,7 @@ def test_int8_predicts_as_fp32_does_whatever_the_batch(model):
 
 def test_batches_searched_side_by_side_give_the_same_lines(model):
     lines = [source for source, _ in toy_pairs(250, COMMON | HOME, 0)]
-    translator = NeuralTranslator([model], SearchSettings(length_limit=1), FP32)
+    translator = NeuralTranslator([model], SearchSettings(length_limit=1, length_slack=0), FP32)
     in_turn = translator.translate(lines)
     torch.set_num_threads(2)
     try:

@@ -79,4 +79,4 @@ fine_tuning:
   epochs: 3
   validate_every: 1000
 
-decoding: {beam_size: 6, length_limit: 1}
+decoding: {beam_size: 6, length_limit: 1, length_slack: 0}

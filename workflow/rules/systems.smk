@@ -15,8 +15,8 @@ SYSTEMS = {
     "ensemble": System(MEMBERS),
     "nmt+synthetic": System(MEMBERS[:1], is_tuned=True),
     "ensemble+synthetic": System(MEMBERS, is_tuned=True),
-    "adapted": System([LAST_ROUND], is_tuned=True),
-    "adapted+memory": System(["supervised"], is_tuned=True),
+    "adapted": System([LAST_ROUND], is_tuned=True, is_limited=True),
+    "adapted+memory": System(["supervised"], is_tuned=True, is_limited=True),
 }
 
 
@@ -38,7 +38,7 @@ def models_of(name, domain):
 
 def search_of(name):
     return experiment.decoding.model_dump(
-        exclude=None if SYSTEMS[name].is_limited else {"length_limit"}
+        exclude=None if SYSTEMS[name].is_limited else {"length_limit", "length_slack"}
     )
 
 

@@ -1,5 +1,6 @@
 """Write the config's reference page and JSON schema from its typed definition."""
 
+import inspect
 import json
 import sys
 from collections.abc import Iterator
@@ -64,7 +65,7 @@ def _allow_one(node: dict[str, Any]) -> dict[str, Any]:
 
 
 def _table(title: str, section: type[Section]) -> Iterator[str]:
-    yield f"## {title}\n\n{section.__doc__}\n"
+    yield f"## {title}\n\n{inspect.getdoc(section)}\n"
     yield "| Key | Default | Meaning |\n|---|---|---|"
     for name, field in section.model_fields.items():
         if field.description:

@@ -135,16 +135,20 @@ class SearchSettings(Section):
     """Hypotheses kept for each sentence."""
     length_penalty: NonNegativeFloat = 1.0
     """Finished hypotheses are ranked by log probability over length to this power."""
-    length_limit: PositiveFloat | None = None
-    """The most output subwords for each source subword. Unset, it is three, plus ten in all."""
+    length_limit: PositiveFloat = 3.0
+    """The most output subwords for each source subword, before `length_slack` is added."""
+    length_slack: NonNegativeInt = 10
+    """Subwords allowed beyond that, which keeps short lines from being cut."""
 
 
 class DecodingSettings(SearchSettings):
-    """Beam search."""
-
-    length_limit: PositiveFloat | None = 1.5
-    """For `nmt+limit`, the most output subwords for each source subword. Other systems stop at
+    """Beam search. The limit is for `nmt+limit` and the `adapted` systems; the others stop at
     three times the source's length plus ten."""
+
+    length_limit: PositiveFloat = 1.5
+    """The most output subwords for each source subword, before `length_slack` is added."""
+    length_slack: NonNegativeInt = 4
+    """Subwords allowed beyond that, which keeps short lines from being cut."""
 
 
 class EvaluationSettings(Section):

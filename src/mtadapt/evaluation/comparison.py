@@ -1,6 +1,6 @@
 """Systems scored side by side on one test set."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -82,8 +82,13 @@ class Comparison:
         lead = leads[:, one, other]
         return (
             f"The metrics rank the systems differently: {names[one]} beats {names[other]} on "
-            f"{' and '.join(titles[lead > 0])}, but loses on {' and '.join(titles[lead < 0])}."
+            f"{_listed(titles[lead > 0])}, but loses on {_listed(titles[lead < 0])}."
         )
+
+
+def _listed(words: Iterable[str]) -> str:
+    *others, last = words
+    return f"{', '.join(others)} and {last}" if others else last
 
 
 def _count(

@@ -42,7 +42,7 @@ def beam_search(
     """The best translation of each row of `source`, without its END."""
     device, beam = source.device, settings.beam_size
     members = [_Member(network, source) for network in networks]
-    limits = output_limits((source != PAD).sum(dim=1) - 1, settings.length_limit)
+    limits = output_limits((source != PAD).sum(dim=1) - 1, settings)
     best = torch.full((len(source), int(limits.max())), PAD, device=device)
 
     sentences = torch.arange(len(source), device=device)  # [B]: rows of `source` and `best`
@@ -90,11 +90,10 @@ def beam_search(
     return [[token for token in row if token != PAD] for row in best.tolist()]
 
 
-def output_limits(source_lengths: Tensor, length_limit: float | None) -> Tensor:
-    if length_limit is None:
-        return 3 * source_lengths + 10
+def output_limits(source_lengths: Tensor, settings: SearchSettings) -> Tensor:
     # The margin keeps a product such as 1.1 * 10 from rounding up past its true value.
-    return (source_lengths.double() * length_limit - 1e-9).ceil().long().clamp_min(1)
+    scaled = (source_lengths.double() * settings.length_limit - 1e-9).ceil().long()
+    return (scaled + settings.length_slack).clamp_min(1)
 
 
 def _best_extensions(

@@ -7,6 +7,7 @@ subword-nmt learns and applies the merges. Characters that it never saw are spel
 
 import io
 import json
+import re
 from array import array
 from collections import Counter
 from collections.abc import Iterable
@@ -24,8 +25,13 @@ PAD, START, END, CAPITAL, UPPER, WORD_END, FIRST_BYTE = range(7)
 FIRST_PIECE = FIRST_BYTE + 256
 
 _LETTER = r"\p{L}\p{M}\p{N}"
-_UNITS = regex.compile(rf"[{_LETTER}]+|[^{_LETTER}]{{2,}}|[^ ]|\A | \Z")
 _WORD_CHARACTER = regex.compile(f"[{_LETTER}]")
+_UNIT_PATTERN = r"[{0}]+|[^{0}]{{2,}}|[^ ]|\A | \Z"
+_UNITS = regex.compile(_UNIT_PATTERN.format(_LETTER))
+# `re` has no Unicode classes but is faster, so it takes the lines that fit a small table.
+_LATIN_1_LETTERS = "".join(filter(_WORD_CHARACTER.match, map(chr, range(256))))
+_LATIN_1_UNITS = re.compile(_UNIT_PATTERN.format(_LATIN_1_LETTERS))
+_BEYOND_LATIN_1 = re.compile("[^\x00-\xff]")
 
 _FINAL = "</w>"  # subword-nmt's mark on the last piece of a unit.
 _SPACE = "\N{LOWER ONE EIGHTH BLOCK}"  # Its files cannot hold a space, so this stands in.
@@ -81,8 +87,11 @@ class Subwords:
 
     def encode_packed(self, line: str) -> bytes:
         """The ids of `line` as 32-bit integers."""
-        known = self._cache.get
-        return b"".join([known(unit) or self._encode_unit(unit) for unit in split_units(line)])
+        units = split_units(line)
+        try:
+            return b"".join(map(self._cache.__getitem__, units))
+        except KeyError:
+            return b"".join([self._cache.get(unit) or self._encode_unit(unit) for unit in units])
 
     def decode(self, ids: Iterable[int]) -> str:
         line = ""
@@ -130,7 +139,8 @@ def learn_subwords(corpus: Bitext, settings: SubwordSettings, subwords: Path) ->
 
 
 def split_units(line: str) -> list[str]:
-    return _UNITS.findall(line)
+    fits = line.isascii() or not _BEYOND_LATIN_1.search(line)
+    return (_LATIN_1_UNITS if fits else _UNITS).findall(line)
 
 
 def _fold(unit: str) -> tuple[list[int], str]:
