@@ -15,11 +15,12 @@ BAD = [line.replace("el", "x").replace("mi", "y") for line in GOOD]
 
 def report_on(folder, shipped, nmt, adapted):
     texts = {"reference": GOOD, "nmt": nmt, "adapted": adapted, "source": GOOD, "choice": [shipped]}
+    texts["nmt+limit"] = nmt
     texts["curve"] = ["updates\tdev_loss", "1\t2.5"]
     texts["counts"] = ["corpus\tstep\tlines", "general.train\ttoo long\t1234"]
     for name, lines in texts.items():
         write_lines(folder / name, lines)
-    scored = [folder / name for name in ("reference", "nmt", "adapted")]
+    scored = [folder / name for name in ("reference", "nmt", "nmt+limit", "adapted")]
     curves = {"model": folder / "curve"}
     write_report(
         domain="shop",
@@ -43,6 +44,7 @@ def test_verdict_gives_the_gain_and_corpus_text_stays_text(tmp_path):
     table, page = report_on(tmp_path, "adapted", nmt=BAD, adapted=GOOD)
     assert f"Ship adapted: +{100 - table.bleu['nmt']:.1f} BLEU" in page
     assert "a significant gain" in page
+    assert f"alone gives the general model {table.bleu['nmt+limit']:.1f}" in page
     assert "<script>" not in page
     assert "&lt;script&gt;alert(&#34;{{ 7 * 7 }}" in page
     assert "<del>x</del>" in page and "<ins>el</ins>" in page

@@ -5,6 +5,8 @@ import pandas as pd
 from mtadapt.evaluation.comparison import Comparison
 from mtadapt.evaluation.significance import SIGNIFICANCE_LEVEL
 
+_LIMITED = "nmt+limit"
+
 
 def verdict(
     comparison: Comparison, shipped: str, table: pd.DataFrame, has_own_dev: bool
@@ -26,7 +28,7 @@ def verdict(
         reading = "a significant gain" if gain.score > 0 else "a significant loss"
     general = table["general_bleu"]
     change = general[shipped] - general[baseline]
-    return [
+    sentences = [
         f"Ship {shipped}: {gain.score:+.1f} BLEU over the general model.",
         f"It did best of the single models on {dev}. On the test set it scores "
         f"{bleu[shipped].score:.1f} BLEU against {bleu[baseline].score:.1f} for {baseline}, "
@@ -34,3 +36,10 @@ def verdict(
         f"On general text it {'loses' if change < 0 else 'gains'} {abs(change):.1f} BLEU, from "
         f"{general[baseline]:.1f} to {general[shipped]:.1f}.",
     ]
+    if shipped.startswith("adapted") and _LIMITED in bleu:
+        sentences.append(
+            "It also has a tighter length limit, which alone gives the general model "
+            f"{bleu[_LIMITED].score:.1f} on the test set and {general[_LIMITED]:.1f} on general "
+            "text."
+        )
+    return sentences
