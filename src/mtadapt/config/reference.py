@@ -38,7 +38,7 @@ train:
 
 
 def reference_page() -> str:
-    sections = {"Top level": Experiment, **dict(_subsections(Experiment))}
+    sections: dict[str, type[Section]] = {"Top level": Experiment, **dict(_subsections(Experiment))}
     sections |= {"Aligned files": AlignedFiles, "A file": File, "A wheel": Wheel}
     return "\n".join([_INTRODUCTION, *("\n".join(_table(*item)) for item in sections.items())])
 
