@@ -31,7 +31,13 @@ needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the public corpor
 
 FP32 = Hardware(torch.device("cpu"), torch.float32)
 LANGUAGES = Languages(source="en", target="es")
-SMALL = {"embedding_size": 32, "encoder_size": 16, "decoder_size": 32, "attention_size": 16}
+SMALL = {
+    "embedding_size": 32,
+    "encoder_size": 16,
+    "decoder_size": 32,
+    "attention_size": 16,
+    "dropout": 0,
+}
 
 COMMON = {"the": "el", "red": "rojo", "big": "gran", "new": "nuevo", "and": "y", "my": "mi"}
 HOME = {"house": "hogar", "dog": "perro", "cat": "gato", "tree": "árbol", "sun": "sol"}

@@ -57,7 +57,7 @@ def test_buckets_are_few_and_tight():
 
 
 def test_noise_acts_in_training_only(subwords):
-    network = random_network(len(subwords), dropout=0)
+    network = random_network(len(subwords))
     tokens = torch.tensor([[5, 6, 2]])
     assert torch.equal(network(tokens, tokens), network(tokens, tokens))
     assert not torch.equal(network.train()(tokens, tokens), network(tokens, tokens))
