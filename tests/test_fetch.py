@@ -37,6 +37,7 @@ def fetch_pairs(folder, source, target):
         "\ufeff" + CLEAN,
         CLEAN.replace("\n", "\r\n"),
         CLEAN.rstrip(),
+        CLEAN.replace("dos", "d\0os"),
         CLEAN.replace("é", "e\u0301"),
         *(
             CLEAN.replace(" ", gap)
@@ -68,8 +69,8 @@ def test_archive_members_are_read_but_never_unpacked(tmp_path):
     ("name", "content", "member", "message"),
     [
         ("a.txt", b"ok\ncaf\xe9\n", None, "Line 2 of a.txt is not UTF-8"),
-        ("a.txt", "one\n".encode("utf-16"), None, "Line 1 of a.txt is not UTF-8"),
-        ("a.txt", "one\n".encode("utf-16-le"), None, "Line 1 of a.txt is not UTF-8"),
+        ("a.txt", "one\n".encode("utf-16"), None, "a.txt looks like UTF-16"),
+        ("a.txt", "one\n".encode("utf-16-le"), None, "a.txt looks like UTF-16"),
         ("a.txt", b"one\rtwo\rthree\r", None, "a.txt ends its lines with CR alone"),
         ("a.gz", gzip.compress(b"one\n")[:-6], None, "a.gz cannot be read"),
         ("a.tgz", tar_of({"x": b""}), "y", "There is no y in a.tgz"),

@@ -37,9 +37,10 @@ def decode_lines(stream: Iterable[bytes], name: object) -> Iterator[str]:
     for number, line in enumerate(stream, start=1):
         if number == 1 and line.count(b"\r") > 1 and not line.endswith(b"\n"):
             raise InputError(f"{name} ends its lines with CR alone; save it with LF or CRLF.")
+        if number == 1 and b"\0" in line:
+            raise InputError(f"{name} looks like UTF-16 or binary data; save it as UTF-8 text.")
         try:
-            # NUL is valid UTF-8, but in text it means UTF-16.
-            yield normalise(line.replace(b"\0", b"\xff").decode())
+            yield normalise(line.decode())
         except UnicodeDecodeError:
             raise InputError(f"Line {number} of {name} is not UTF-8; save it as UTF-8.") from None
 
