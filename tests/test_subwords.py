@@ -1,7 +1,6 @@
 import io
 
 import numpy as np
-import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 from subword_nmt.apply_bpe import BPE
@@ -49,8 +48,12 @@ def test_text_round_trips_whatever_was_learned(lines, text, fold_case):
         assert subwords.decode(subwords.encode(line)) == line
 
 
-@pytest.mark.parametrize("word", ["house", "houses", "pedidos", "regalado", "x"])
-def test_words_are_cut_as_subword_nmt_cuts_them(subwords, word):
+words = st.text("abc", min_size=1, max_size=12)
+
+
+@given(st.lists(words, min_size=2, max_size=20), words)
+def test_words_are_cut_as_subword_nmt_cuts_them(text, word):
+    subwords = Subwords.learn([*text, "ab"] * 2, SubwordSettings(merges=30))
     codes = "#version: 0.2\n" + "".join(f"{left} {right}\n" for left, right in subwords.merges)
     assert "@@ ".join(subwords.segment(word)) == BPE(io.StringIO(codes)).process_line(word)
 

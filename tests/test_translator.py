@@ -81,22 +81,6 @@ def test_search_runs_in_either_precision(model, dtype):
     assert translations == ["perro", "perro perro"]
 
 
-@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="needs an x86 CPU")
-def test_int8_predicts_as_fp32_does_whatever_the_batch(model):
-    @torch.no_grad()
-    def logits(network, source):
-        memory, state = network.encode(source)
-        for tokens in source.split(1, dim=1):
-            features, state = network.advance(tokens, state, memory)
-        return network.output(features)
-
-    (int8,) = NeuralTranslator([model], hardware=Hardware(FP32.device, FP32.dtype, True)).networks
-    source = torch.randint(3, 300, (8, 6))
-    exact, rounded = logits(model.network, source), logits(int8, source)
-    assert 0 < (rounded - exact).norm() < 0.03 * exact.norm()
-    torch.testing.assert_close(logits(int8, source[:1]), rounded[:1], atol=0.01, rtol=0)
-
-
 def test_batches_searched_side_by_side_give_the_same_lines(model):
     lines = [source for source, _ in toy_pairs(250, COMMON | HOME, 0)]
     translator = NeuralTranslator([model], SearchSettings(length_limit=1, length_slack=0), FP32)

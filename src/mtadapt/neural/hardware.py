@@ -18,9 +18,8 @@ class Hardware:
             has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
             return cls(torch.device("cuda"), torch.bfloat16 if has_bf16 else torch.float32)
         cpu, features = torch.device("cpu"), torch.cpu.get_capabilities()
-        if features.get("avx512_bf16"):
-            return cls(cpu, torch.bfloat16)
-        return cls(cpu, torch.float32, int8_search=bool(features.get("avx2")))
+        dtype = torch.bfloat16 if features.get("avx512_bf16") else torch.float32
+        return cls(cpu, dtype, int8_search=bool(features.get("avx2")))
 
     def autocast(self) -> torch.autocast:
         """Mixed precision for training, where the weights stay in fp32."""

@@ -4,27 +4,38 @@ Each input has a fixed range that follows from the network, not from the batch, 
 sentence's translation does not depend on its neighbours.
 """
 
+from collections.abc import Iterator
+
 import torch
 from torch import Tensor, nn
 
+from mtadapt.neural.kernels import as_floats, to_seven_bits
 from mtadapt.neural.network import Network
 
 # Inputs get seven bits: without VNNI, sums of full eight-bit products would saturate.
 _STEPS, _ZERO = 63, 64
 _DEVIATIONS = 5
 _PLAIN_OUTPUT = (1.0, 0, torch.float32, "none", (), "")  # Not requantised, and no activation.
+_FEWEST_WEIGHTS = 100_000  # A call costs as much as a smaller layer saves.
+_TILE = 2048  # Outputs at a time, so that they stay in cache.
 
 
 def quantise(network: Network) -> None:
-    """Swap the three largest layers of a decoder step for eight-bit ones, for search only."""
+    """Swap the layers of a decoder step for eight-bit ones, for search only."""
     hidden = torch.ones(network.settings.decoder_size)
+    previous, context = _range_of(network.target_norm), _range_of(network.annotation_norm)
     ranges = {
-        "input_gates": _range_of(network.target_norm),
-        "recurrent_gates": torch.cat([hidden, _range_of(network.annotation_norm)]),
+        "input_gates": previous,
+        "recurrent_gates": torch.cat([hidden, context]),
+        "query": hidden,
+        "from_hidden.0": _range_of(network.hidden_norm),
+        "from_context.0": context,
         "output": torch.ones(network.settings.embedding_size),
     }
     for name, input_range in ranges.items():
-        setattr(network, name, Int8Linear(getattr(network, name), input_range))
+        layer = network.get_submodule(name)
+        if isinstance(layer, nn.Linear) and layer.weight.numel() >= _FEWEST_WEIGHTS:
+            network.set_submodule(name, Int8Linear(layer, input_range))
 
 
 class Int8Linear(nn.Module):
@@ -34,22 +45,29 @@ class Int8Linear(nn.Module):
     def __init__(self, linear: nn.Linear, input_range: Tensor) -> None:
         super().__init__()
         self.weight = linear.weight  # Tied embeddings are still read from here.
-        self.steps_per_unit = _STEPS / input_range
-        weight = linear.weight / self.steps_per_unit
-        self.scales = weight.abs().amax(dim=1).clamp_min(1e-12) / 127
-        rounded = weight.div_(self.scales[:, None]).round_()
-        self.offsets = -_ZERO * self.scales * rounded.sum(dim=1)
+        self.steps_per_unit = as_floats(_STEPS / input_range)
+        weight = linear.weight * input_range / _STEPS
+        scales = weight.abs().amax(dim=1).clamp_min(1e-12) / 127
+        rounded = weight.div_(scales[:, None]).round_()
+        offsets = -_ZERO * scales * rounded.sum(dim=1)
         if linear.bias is not None:
-            self.offsets += linear.bias
-        self.zero_points = torch.zeros(len(weight), dtype=torch.long)
-        self.packed = torch.ops.onednn.qlinear_prepack(rounded.to(torch.int8), None)
+            offsets += linear.bias
+        parts = (part.split(_TILE) for part in (rounded.to(torch.int8), scales, offsets))
+        self.packed = [
+            (torch.ops.onednn.qlinear_prepack(w, None), s, torch.zeros(len(s), dtype=torch.long), o)
+            for w, s, o in zip(*parts, strict=True)
+        ]
 
     def forward(self, x: Tensor) -> Tensor:
-        steps = (x * self.steps_per_unit).add_(_ZERO + 0.5).clamp_(0, 127).to(torch.uint8)
-        inputs = (steps.flatten(0, -2), 1.0, 0)
-        weights = (self.packed, self.scales, self.zero_points, self.offsets)
-        y: Tensor = torch.ops.onednn.qlinear_pointwise(*inputs, *weights, *_PLAIN_OUTPUT)
-        return y.view(*x.shape[:-1], -1)
+        first, *rest = self.tiles(x)
+        return (torch.cat([first, *rest], dim=1) if rest else first).view(*x.shape[:-1], -1)
+
+    def tiles(self, x: Tensor) -> Iterator[Tensor]:
+        """The outputs [row, output], a few columns at a time."""
+        rows = as_floats(x).reshape(-1, x.shape[-1])
+        steps = torch.from_numpy(to_seven_bits(rows, self.steps_per_unit, _ZERO))
+        for weights in self.packed:
+            yield torch.ops.onednn.qlinear_pointwise(steps, 1.0, 0, *weights, *_PLAIN_OUTPUT)
 
 
 def _range_of(norm: nn.LayerNorm) -> Tensor:

@@ -11,6 +11,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from mtadapt.config.stages import NetworkSettings
+from mtadapt.neural.attention import Scorer
 from mtadapt.neural.deferred import DeferredProduct
 from mtadapt.text.subwords import PAD, START
 
@@ -18,6 +19,7 @@ from mtadapt.text.subwords import PAD, START
 VOCABULARY_BLOCK = 64
 
 _SOURCE, _TARGET = 0, 1
+_LARGEST_TABLE = 1 << 24
 
 Product = Callable[[Tensor], Tensor]
 
@@ -27,7 +29,7 @@ class Memory(NamedTuple):
 
     embeddings: Tensor  # [B, S, embedding]
     annotations: Tensor  # [B, S, 2 encoder]
-    keys: Tensor  # [B, 1, S, attention]
+    keys: Tensor  # [B, S, attention]
     padding: Tensor  # [B, 1, S]: minus infinity at padding, else zero
 
 
@@ -93,32 +95,34 @@ class Network(nn.Module):
         self.from_hidden = projection(decoder, embedding)
         self.from_context = projection(annotation, embedding)
         self.from_previous = projection(embedding, embedding)
+        self.tables: tuple[Tensor, ...] = ()
 
     def forward(self, source: Tensor, target: Tensor) -> Tensor:
         """The features [B, T, embedding] from which the output layer predicts `target`."""
         memory, state = self.encode(source)
-        previous = self._embed(F.pad(target[:, :-1], (1, 0), value=START), _TARGET)
-        input_gates = self.input_gates(previous)
+        input_gates, previous = self._read(F.pad(target[:, :-1], (1, 0), value=START))
         recur, query, attend = (
             DeferredProduct(weight, target.shape[1], len(target), input_gates.dtype)
             for weight in (self.recurrent_gates.weight.T, self.query.weight.T, memory.annotations)
         )
+        score = Scorer(memory.keys, self.energy)
         steps = []
         for gates in input_gates.split(1, dim=1):
-            state, weights = self._step(gates, state, memory, recur, query, attend)
+            state, weights = self._step(gates, state, memory, recur, query, score, attend)
             steps.append((state.hidden, state.context, weights))
         hidden, context, weights = (torch.cat(parts, dim=1) for parts in zip(*steps, strict=True))
         return self._read_out(previous, hidden, context, weights, memory)
 
     def advance(self, tokens: Tensor, state: State, memory: Memory) -> tuple[Tensor, State]:
         """The features [B, K, embedding] that predict what follows `tokens` [B, K]."""
-        previous = self._embed(tokens, _TARGET)
+        input_gates, previous = self._read(tokens)
         state, weights = self._step(
-            self.input_gates(previous),
+            input_gates,
             state,
             memory,
             recur=self.recurrent_gates,
             query=self.query,
+            score=Scorer(memory.keys, self.energy),
             attend=lambda weights: weights @ memory.annotations,
         )
         return self._read_out(previous, state.hidden, state.context, weights, memory), state
@@ -142,9 +146,23 @@ class Network(nn.Module):
 
         mean = (annotations * is_token[..., None]).sum(dim=1, keepdim=True) / lengths[..., None]
         hidden, cell = _tanh(self.initial_state(mean)).chunk(2, dim=-1)
-        keys = self.key(annotations)[:, None]
+        keys = self.key(annotations)
         padding = is_token[:, None].to(keys.dtype).log()
         return Memory(embeddings, annotations, keys, padding), State(hidden, cell, mean)
+
+    @torch.no_grad()
+    def tabulate(self) -> None:
+        """For search: work out once what depends on the previous token alone, if that fits."""
+        rows, columns = len(self.output.weight), len(self.input_gates.weight)
+        if rows * columns <= _LARGEST_TABLE:
+            self.tables = self._read(torch.arange(rows, device=self.energy.device))
+
+    def _read(self, tokens: Tensor) -> tuple[Tensor, ...]:
+        """What the previous tokens add to the gates, and to the features."""
+        if self.tables:
+            return tuple(F.embedding(tokens, table) for table in self.tables)
+        previous = self._embed(tokens, _TARGET)
+        return self.input_gates(previous), self.from_previous(previous)
 
     def _embed(self, tokens: Tensor, side: int) -> Tensor:
         table = self.embeddings[side] if self.embeddings else self.output.weight
@@ -159,6 +177,7 @@ class Network(nn.Module):
         memory: Memory,
         recur: Product,
         query: Product,
+        score: Product,
         attend: Product,
     ) -> tuple[State, Tensor]:
         """One LSTM update, then attention from the new state. Also gives its weights [B, K, S]."""
@@ -169,16 +188,14 @@ class Network(nn.Module):
         cell = torch.addcmul(forget * state.cell, enter, 2 * candidate - 1)
         hidden = leave * _tanh(cell)
 
-        activations = (memory.keys + query(hidden)[:, :, None]).sigmoid_()  # [B, K, S, attention]
-        energies = torch.add(memory.padding, activations @ self.energy, alpha=4)
-        weights = energies.softmax(dim=-1)
+        weights = torch.add(memory.padding, score(query(hidden)), alpha=4).softmax(dim=-1)
         return State(hidden, cell, attend(weights)), weights
 
     def _read_out(
         self, previous: Tensor, hidden: Tensor, context: Tensor, weights: Tensor, memory: Memory
     ) -> Tensor:
         total = self.from_hidden(self.hidden_norm(hidden))
-        total = total + self.from_context(context) + self.from_previous(previous)
+        total = total + self.from_context(context) + previous
         if self.settings.lexical_shortcut:
             total = total + weights @ memory.embeddings
         features: Tensor = self.dropout(_tanh(total))

@@ -1,6 +1,6 @@
 """Batched beam search over one network or several, averaged in probability.
 
-Shapes: B unfinished sentences, K hypotheses for each, V vocabulary.
+Shapes: B unfinished sentences, K hypotheses for each.
 """
 
 import math
@@ -10,8 +10,9 @@ import torch
 from torch import Tensor
 
 from mtadapt.config.stages import SearchSettings
-from mtadapt.neural.network import VOCABULARY_BLOCK, Memory, Network, State, take_rows
-from mtadapt.text.subwords import END, PAD, START
+from mtadapt.neural.extensions import extend
+from mtadapt.neural.network import Memory, Network, State, take_rows
+from mtadapt.text.subwords import PAD, START
 
 
 class _Member:
@@ -21,11 +22,9 @@ class _Member:
         self.network = network
         self.memory, self.state = network.encode(source)
 
-    def predict(self, tokens: Tensor) -> Tensor:
-        """The probabilities [B, K, V] of the token after `tokens` [B, K]."""
+    def advance(self, tokens: Tensor) -> Tensor:
         features, self.state = self.network.advance(tokens, self.state, self.memory)
-        logits = self.network.output(features).float()
-        return torch.softmax(logits, dim=-1, out=logits)
+        return features
 
     def follow(self, parents: Tensor) -> None:
         self.state = State(*(take_rows(part, parents) for part in self.state))
@@ -52,14 +51,8 @@ def beam_search(
     finished = torch.zeros_like(sentences)  # [B]: hypotheses that have ended
 
     for length in range(best.shape[1] + 1):
-        probabilities = members[0].predict(prefixes[..., -1])
-        for member in members[1:]:
-            probabilities += member.predict(prefixes[..., -1])
-        scores = scores - math.log(len(members))
-        ending = scores + probabilities[..., END].clamp_min(torch.finfo().tiny).log()
-        probabilities[..., : END + 1] = 0
-        probabilities[..., networks[0].vocabulary_size :] = 0
-        scores, parents, tokens = _best_extensions(scores, probabilities, beam)
+        features = [member.advance(prefixes[..., -1]) for member in members]
+        scores, parents, tokens, ending = extend(networks, features, scores, beam)
 
         # A hypothesis may end if that beats the worst one to go on; at the limit, all must.
         at_limit = limits == length
@@ -94,24 +87,3 @@ def output_limits(source_lengths: Tensor, settings: SearchSettings) -> Tensor:
     # The margin keeps a product such as 1.1 * 10 from rounding up past its true value.
     scaled = (source_lengths.double() * settings.length_limit - 1e-9).ceil().long()
     return (scaled + settings.length_slack).clamp_min(1)
-
-
-def _best_extensions(
-    scores: Tensor, probabilities: Tensor, beam: int
-) -> tuple[Tensor, Tensor, Tensor]:
-    """The scores, parents and tokens [B, beam] of the best one-token extensions, best first.
-
-    A top-k over all K x V candidates would cost as much as the softmax. The winners must lie in
-    the blocks with the highest maxima, which are cheap to find, so only those are ranked.
-    """
-    blocks = probabilities.unflatten(-1, (-1, VOCABULARY_BLOCK))  # [B, K, blocks, block size]
-    per_parent = blocks.shape[2]
-    peaks = (scores[..., None] + blocks.amax(dim=-1).log()).flatten(1)
-    chosen = peaks.topk(min(beam, peaks.shape[1])).indices
-    candidates = take_rows(blocks.flatten(1, 2), chosen).log()
-    candidates += scores.gather(1, chosen // per_parent)[..., None]
-    candidates = candidates.flatten(1)
-    scores, winners = candidates.topk(min(beam, candidates.shape[1]))
-    block = chosen.gather(1, winners // VOCABULARY_BLOCK)
-    tokens = block % per_parent * VOCABULARY_BLOCK + winners % VOCABULARY_BLOCK
-    return scores, block // per_parent, tokens

@@ -63,8 +63,11 @@ class NeuralTranslator:
         return [normalise(" ".join(translations[part] for part in line)) for line in parts]
 
     def _prepare(self, network: Network) -> Network:
-        network = copy.deepcopy(network).eval().to(self.hardware.device, self.hardware.dtype)
-        if self.hardware.int8_search:
+        network = copy.deepcopy(network).eval().requires_grad_(False)
+        is_int8 = self.hardware.int8_search
+        network.to(self.hardware.device, torch.float32 if is_int8 else self.hardware.dtype)
+        network.tabulate()
+        if is_int8:
             quantise(network)
         return network
 

@@ -2,21 +2,21 @@
 
 A line is cut into words (letters, marks and digits) and the separators between them. A single
 space between two words is left out, so a word has the same subwords wherever it stands.
-subword-nmt learns and applies the merges. Characters that it never saw are spelled as bytes.
+subword-nmt learns the merges, and they apply as in its own command. Characters that it never
+saw are spelled as bytes.
 """
 
 import io
 import json
 import re
-from array import array
 from collections import Counter
-from collections.abc import Iterable
-from itertools import chain
+from collections.abc import Callable, Iterable
+from itertools import chain, pairwise, repeat
 from pathlib import Path
 from typing import Self
 
 import regex
-from subword_nmt import apply_bpe, learn_bpe
+from subword_nmt import learn_bpe
 
 from mtadapt.config.stages import SubwordSettings
 from mtadapt.corpus.lines import Bitext, create, read_lines
@@ -42,6 +42,18 @@ _CACHED_UNITS = 500_000
 _UNIT_END, _CAPITAL_MARK, _UPPER_MARK = b"\xff", b"\xfe", b"\xfd"
 
 
+class _Cache(dict[str, str]):
+    """Unlike with `functools.cache`, a hit costs no more than a dictionary's lookup."""
+
+    def __init__(self, function: Callable[[str], str]) -> None:
+        self.function = function
+
+    def __missing__(self, key: str) -> str:
+        if len(self) >= _CACHED_UNITS:
+            self.clear()
+        return self.setdefault(key, self.function(key))
+
+
 class Subwords:
     def __init__(self, merges: list[tuple[str, str]], pieces: list[str], fold_case: bool) -> None:
         self.merges = merges
@@ -49,7 +61,7 @@ class Subwords:
         self.fold_case = fold_case
         self._ranks = {pair: rank for rank, pair in reversed(list(enumerate(merges)))}
         self._ids = {piece: FIRST_PIECE + index for index, piece in enumerate(pieces)}
-        self._cache: dict[str, bytes] = {}
+        self._cache = _Cache(self._encode_unit)
         self._spellings = [b"", b"", b"", _CAPITAL_MARK, _UPPER_MARK, _UNIT_END]
         self._spellings += [bytes([byte]) for byte in range(256)]
         self._spellings += [_spell(piece) for piece in pieces]
@@ -83,15 +95,11 @@ class Subwords:
             json.dump(stored, file, ensure_ascii=False)
 
     def encode(self, line: str) -> list[int]:
-        return array("i", self.encode_packed(line)).tolist()
+        return list(map(ord, self.encode_packed(line)))
 
-    def encode_packed(self, line: str) -> bytes:
-        """The ids of `line` as 32-bit integers."""
-        units = split_units(line)
-        try:
-            return b"".join(map(self._cache.__getitem__, units))
-        except KeyError:
-            return b"".join([self._cache.get(unit) or self._encode_unit(unit) for unit in units])
+    def encode_packed(self, line: str) -> str:
+        """The ids of `line` as code points, since nothing joins as fast as strings do."""
+        return "".join(map(self._cache.__getitem__, split_units(line)))
 
     def decode(self, ids: Iterable[int]) -> str:
         line = ""
@@ -108,14 +116,24 @@ class Subwords:
     def segment(self, unit: str) -> list[str]:
         """The pieces into which subword-nmt cuts a unit."""
         unit = unit.replace(" ", _SPACE)
-        slices = (unit[at : at + _LONGEST_UNIT] for at in range(0, len(unit), _LONGEST_UNIT))
-        return [
-            piece
-            for part in slices
-            for piece in apply_bpe.encode(part, self._ranks, {}, None, "", (0, 2), cache={})
-        ]
+        if len(unit) > _LONGEST_UNIT:
+            starts = range(0, len(unit), _LONGEST_UNIT)
+            return [piece for at in starts for piece in self.segment(unit[at : at + _LONGEST_UNIT])]
+        pieces, rank_of, never = [*unit[:-1], unit[-1] + _FINAL], self._ranks.get, len(self.merges)
+        ranks = [*map(rank_of, pairwise(pieces), repeat(never)), never]  # Of each with the next.
+        while (best := min(ranks)) < never:
+            while best in ranks:
+                at = ranks.index(best)
+                merged = pieces[at] = pieces[at] + pieces.pop(at + 1)
+                del ranks[at]
+                if at:
+                    ranks[at - 1] = rank_of((pieces[at - 1], merged), never)
+                if at + 1 < len(pieces):
+                    ranks[at] = rank_of((merged, pieces[at + 1]), never)
+        pieces[-1] = pieces[-1].removesuffix(_FINAL)
+        return pieces
 
-    def _encode_unit(self, unit: str) -> bytes:
+    def _encode_unit(self, unit: str) -> str:
         ids, folded = _fold(unit) if self.fold_case else ([], unit)
         if _SPACE in folded:
             ids += [*_byte_ids(folded), WORD_END]
@@ -125,10 +143,7 @@ class Subwords:
                 ids += self._inner_ids(piece)
             final = self._ids.get(last + _FINAL)
             ids += [final] if final else [*self._inner_ids(last), WORD_END]
-        if len(self._cache) >= _CACHED_UNITS:
-            self._cache.clear()
-        packed = self._cache[unit] = array("i", ids).tobytes()
-        return packed
+        return "".join(map(chr, ids))
 
     def _inner_ids(self, piece: str) -> list[int]:
         return [self._ids[piece]] if piece in self._ids else _byte_ids(piece.replace(_SPACE, " "))

@@ -1,6 +1,5 @@
 """Encoded text on disk: one flat array of ids, in which END closes each sentence."""
 
-from array import array
 from functools import partial
 from pathlib import Path
 
@@ -10,8 +9,6 @@ from numpy.typing import NDArray
 from mtadapt.corpus.lines import Bitext
 from mtadapt.corpus.parallel import map_blocks
 from mtadapt.text.subwords import END, PAD, Subwords
-
-_PACKED_END = array("i", [END]).tobytes()
 
 
 class Sentences:
@@ -48,4 +45,5 @@ def encode_corpus(corpus: Bitext, subwords: Path, tokens: Bitext) -> None:
 
 
 def _pack(lines: list[str], subwords: Subwords) -> bytes:
-    return b"".join([subwords.encode_packed(line) + _PACKED_END for line in lines])
+    ids = chr(END).join([*map(subwords.encode_packed, lines), ""])
+    return ids.encode("utf-32-le", "surrogatepass")
