@@ -34,7 +34,7 @@ bench: bench-text .venv-eole/.installed
 bench-gpu: bench-text
 	$(BIN)/python -c 'import sys, torch; torch.cuda.is_available() or sys.exit("No GPU found.")'
 	$(BIN)/pytest tests/test_device.py
-	$(BIN)/python -m benchmarks.speed $(BENCH_RESULTS) --only neural
+	$(BIN)/python -m benchmarks.speed $(BENCH_RESULTS) --only neural learning
 
 bench-text: $(INSTALLED)
 	$(BIN)/snakemake $(BENCH_CONFIG) --cores $(CORES) \

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.measurement import Measurement
+from benchmarks.measurement import REPEATS, Measurement
 from benchmarks.workloads import BEAM_SIZE, Workload
 from mtadapt.corpus.lines import write_lines
 from mtadapt.neural.hardware import Hardware
@@ -24,9 +24,12 @@ config = PredictConfig(**json.loads(sys.argv[1]))
 engine = InferenceEnginePY(config)
 lines = open(config.src).read().splitlines()[: int(sys.argv[2])]
 engine.infer_list(lines[: config.batch_size])
-started = time.perf_counter()
-outputs = engine.infer_list(lines)[2]
-print(sum(len(best.split()) for best, in outputs), time.perf_counter() - started)
+times = []
+for _ in range(int(sys.argv[3])):
+    started = time.perf_counter()
+    outputs = engine.infer_list(lines)[2]
+    times.append(time.perf_counter() - started)
+print(sum(len(best.split()) for best, in outputs), min(times))
 """
 
 
@@ -56,10 +59,10 @@ class Eole:
         return Measurement(f"Eole {self.dtype}", float(re.findall(r"/ *(\d+) tok/s", log)[-1]))
 
     def decode(self, int8: bool = False) -> Measurement:
-        size = self.workload.size
-        lines = size.decode_batches * size.decode_batch_size
-        name, tokens, seconds = self._predict(size.decode_batch_size, lines, int8)
-        return Measurement(name, tokens / seconds)
+        """The better of two batch sizes: ours, and Eole's usual one."""
+        ours = self.workload.size.decode_batch_size
+        runs = [self._predict(batch, 2 * batch, int8) for batch in (ours, 32)]
+        return Measurement(runs[0][0], max(tokens / seconds for _, tokens, seconds in runs))
 
     def latency(self) -> Measurement:
         name, _, seconds = self._predict(batch_size=1, lines=5, int8=False)
@@ -79,7 +82,7 @@ class Eole:
             "max_length_ratio": 0,
             "self_attn_backend": "pytorch",
         }
-        output = self._run("-c", _DECODE, json.dumps(config), str(lines))
+        output = self._run("-c", _DECODE, json.dumps(config), str(lines), str(REPEATS))
         tokens, seconds = map(float, re.findall(r"^(\d+) ([\d.]+)$", output, re.M)[-1])
         return "Eole int8, patched" if int8 else f"Eole {self.dtype}", tokens, seconds
 

@@ -10,6 +10,8 @@ from typing import NamedTuple, TypeVar
 
 T = TypeVar("T")
 
+REPEATS = 3
+
 
 class Measurement(NamedTuple):
     name: str
@@ -19,6 +21,10 @@ class Measurement(NamedTuple):
 
 def seconds(action: Callable[[], object]) -> float:
     return timed(action)[1]
+
+
+def least_seconds(action: Callable[[], object]) -> float:
+    return min(seconds(action) for _ in range(REPEATS))
 
 
 def timed(action: Callable[..., T], *arguments: object, **options: object) -> tuple[T, float]:

@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Callable
-from statistics import median
 
 import numpy as np
 import torch
 
-from benchmarks.measurement import seconds
+from benchmarks.measurement import least_seconds, seconds
 from benchmarks.workloads import BEAM_SIZE, Workload
 from mtadapt.config.corpora import Languages
 from mtadapt.config.stages import SearchSettings, TrainingSettings
@@ -39,15 +38,15 @@ def training_rate(workload: Workload, update: Callable[[Batch], torch.Tensor]) -
 
 def decode(workload: Workload) -> float:
     translator = _endless_translator(workload)
-    translator.search_batches(workload.decode[:2])
-    return workload.decode_tokens / seconds(lambda: translator.search_batches(workload.decode))
+    taken = least_seconds(lambda: translator.search_batches(workload.decode))
+    return workload.decode_tokens / taken
 
 
 def latency(workload: Workload) -> float:
     """Milliseconds for one sentence."""
     translator = _endless_translator(workload)
-    sentences = [[row[None]] for row in workload.decode[0][:9]]
-    return 1000 * median(seconds(lambda s=s: translator.search_batches(s)) for s in sentences)
+    sentences = [[row[None]] for row in workload.decode[0][:5]]
+    return 1000 * least_seconds(lambda: list(map(translator.search_batches, sentences))) / 5
 
 
 def _endless_translator(workload: Workload) -> NeuralTranslator:

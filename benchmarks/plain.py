@@ -1,17 +1,29 @@
 """Our network in plain eager PyTorch: the reference for the fast paths, and the GPU baseline."""
 
+from collections.abc import Callable
+from functools import partial
+from unittest.mock import patch
+
 import torch
 import torch.nn.functional as F
 
-from benchmarks.measurement import seconds
+from benchmarks.measurement import least_seconds
 from benchmarks.ours import training_rate
 from benchmarks.workloads import BEAM_SIZE, Workload
+from mtadapt.neural.attention import plain_energies
 from mtadapt.neural.batches import Batch
 from mtadapt.neural.hardware import Hardware
 from mtadapt.neural.network import Memory, Network, State
 from mtadapt.text.subwords import PAD, START
 
+NAME = "plain eager PyTorch"
 
+_plain_attention = patch(
+    "mtadapt.neural.network.Scorer", lambda keys, w: partial(plain_energies, keys, weight=w)
+)
+
+
+@_plain_attention
 def plain_loss(network: Network, batch: Batch, smoothing: float) -> torch.Tensor:
     """The search's step under ordinary autograd, with PyTorch's own cross-entropy."""
     memory, state = network.encode(batch.source)
@@ -25,30 +37,34 @@ def plain_loss(network: Network, batch: Batch, smoothing: float) -> torch.Tensor
     )
 
 
-def train(workload: Workload) -> float:
-    hardware = Hardware.best()
-    network = Network(workload.size.network, workload.size.vocabulary).to(hardware.device)
-    optimiser = torch.optim.Adam(network.parameters(), 2e-4)
+def updater(network: Network, learning_rate: float) -> Callable[[Batch], torch.Tensor]:
+    optimiser = torch.optim.Adam(network.parameters(), learning_rate, betas=(0.9, 0.98))
 
     def update(batch: Batch) -> torch.Tensor:
-        with hardware.autocast():
-            loss = plain_loss(network, batch, 0.1) / len(batch.positions)
+        with Hardware.best().autocast():
+            loss = plain_loss(network.train(), batch, 0.1) / len(batch.positions)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
         optimiser.step()
         optimiser.zero_grad()
         return loss.detach()
 
-    return training_rate(workload, update)
+    return update
 
 
+def train(workload: Workload) -> float:
+    network = Network(workload.size.network, workload.size.vocabulary)
+    return training_rate(workload, updater(network.to(Hardware.best().device), 2e-4))
+
+
+@_plain_attention
 def decode(workload: Workload) -> float:
     hardware = Hardware.best()
     network = Network(workload.size.network, workload.size.vocabulary).to(hardware.device).eval()
     batches = [torch.from_numpy(batch).to(hardware.device) for batch in workload.decode]
     with torch.no_grad(), hardware.autocast():
-        _search(network, batches[0])
-        return workload.decode_tokens / seconds(lambda: [_search(network, b) for b in batches])
+        taken = least_seconds(lambda: [_search(network, batch) for batch in batches])
+    return workload.decode_tokens / taken
 
 
 def _search(network: Network, source: torch.Tensor) -> list[list[int]]:

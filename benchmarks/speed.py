@@ -4,18 +4,22 @@ import argparse
 import subprocess
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks import ours, plain, scoring, text
+from benchmarks import convergence, ours, plain, scoring, text
 from benchmarks.eole_peer import Eole
 from benchmarks.measurement import Measurement, isolated, seconds
 from benchmarks.workloads import SIZES, Workload, learn_once
-from mtadapt.corpus.lines import Bitext
+from mtadapt.corpus.lines import Bitext, read_lines
+from mtadapt.neural.batches import Pairs
 from mtadapt.neural.hardware import Hardware
+from mtadapt.text.subwords import Subwords
+from mtadapt.text.tokens import Sentences
 
 OUTPUT = Path("results/benchmarks")
 DEVICE = Hardware.best().device.type
@@ -47,8 +51,8 @@ def neural(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
             eole = Eole(arguments.eole, workload, scratch / name)
             their_training, their_decoding = eole.train(), eole.decode()
         else:
-            their_training = isolated("plain eager PyTorch", plain.train, workload)
-            their_decoding = isolated("plain eager PyTorch", plain.decode, workload)
+            their_training = isolated(plain.NAME, plain.train, workload)
+            their_decoding = isolated(plain.NAME, plain.decode, workload)
         yield row(f"train_{name}", "tokens/s", training, their_training, DEVICE)
         yield row(f"decode_{name}", "tokens/s", decoding, their_decoding, DEVICE)
         if DEVICE == "cuda":
@@ -58,6 +62,15 @@ def neural(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
             yield row(f"patched_peer_decode_{name}", "tokens/s", decoding, eole.decode(int8=True))
             latency = isolated("ours", ours.latency, workload)
             yield row(f"latency_{name}", "ms", latency, eole.latency())
+
+
+def learning(arguments: argparse.Namespace, _: Path) -> Iterator[Row]:
+    size = SIZES[DEVICE]["quick"]
+    train = Workload.cut(arguments.corpus, replace(size, train_batches=convergence.UPDATES), OUTPUT)
+    subwords = Subwords.load(learn_once(arguments.corpus, size.merges, OUTPUT))
+    sides = (arguments.results / f"general/dev/{side}.txt" for side in ("source", "reference"))
+    dev = Pairs(*(Sentences.encode(list(read_lines(side))[:100], subwords) for side in sides))
+    yield row("time_to_loss", "ms", *convergence.compare(train, dev), DEVICE)
 
 
 def preparation(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
@@ -83,7 +96,7 @@ def startup(_: argparse.Namespace, __: Path) -> Iterator[Row]:
     yield row("help", "ms", Measurement("ours", 1000 * taken), Measurement("our target", 300))
 
 
-GROUPS = {group.__name__: group for group in (neural, preparation, selection, evaluation, startup)}
+GROUPS = {g.__name__: g for g in (neural, learning, preparation, selection, evaluation, startup)}
 
 
 def main() -> None:
@@ -98,13 +111,16 @@ def main() -> None:
     arguments.corpus = Bitext(train / "source.txt", train / "target.txt")
 
     OUTPUT.mkdir(parents=True, exist_ok=True)
-    rows = []
+    table = OUTPUT / "speed.tsv"
+    is_partial = table.exists() and len(arguments.only) < len(GROUPS)
+    kept = pd.read_csv(table, sep="\t", dtype=str).to_dict("records") if is_partial else []
+    rows = {old["task"]: old for old in kept}
     with TemporaryDirectory() as scratch:
         for group in arguments.only:
             for measured in GROUPS[group](arguments, Path(scratch)):
                 print(*measured.values(), sep="\t", flush=True)
-                rows.append(measured)
-                pd.DataFrame(rows).to_csv(OUTPUT / "speed.tsv", sep="\t", index=False)
+                rows[measured["task"]] = measured
+                pd.DataFrame(rows.values()).to_csv(table, sep="\t", index=False)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ class Size:
     train_batches: int
     decode_length: int
     decode_batches: int
-    decode_batch_size: int = 32
+    decode_batch_size: int
 
     @property
     def vocabulary(self) -> int:
@@ -45,10 +45,8 @@ class Size:
 
 SIZES = {
     "cpu": {
-        "paper": Size(
-            512, 29_000, False, 2000, train_batches=8, decode_length=24, decode_batches=4
-        ),
-        "quick": Size(256, 4000, True, 1000, train_batches=40, decode_length=12, decode_batches=32),
+        "paper": Size(512, 29_000, False, 2000, 8, 24, decode_batches=2, decode_batch_size=60),
+        "quick": Size(256, 4000, True, 1000, 40, 12, decode_batches=8, decode_batch_size=120),
     },
     "cuda": {
         "paper": Size(512, 29_000, False, 8000, 60, 24, decode_batches=8, decode_batch_size=512),

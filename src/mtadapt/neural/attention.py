@@ -1,4 +1,4 @@
-"""Additive attention's energies. On a CPU, the activations [B, K, S, attention] are never stored."""
+"""The energies of additive attention. On a CPU, its activations are never stored."""
 
 from typing import Any
 

@@ -11,7 +11,9 @@ Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]
 
 # Sums may be reordered, which lets the loops use vector instructions.
-_kernel = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz", "nnan"})
+_kernel = njit(
+    cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz", "nnan"}
+)
 
 _ZERO, _ONE = np.float32(0), np.float32(1)
 _LOG2_E, _MOST_DOUBLINGS = np.float32(np.log2(np.e)), np.float32(60)
@@ -65,7 +67,12 @@ def energies(keys: Floats, queries: Floats, weight: Floats) -> Floats:
 
 @_kernel
 def energies_backward(
-    keys: Floats, queries: Floats, weight: Floats, d_result: Floats, d_keys: Floats, d_weight: Floats
+    keys: Floats,
+    queries: Floats,
+    weight: Floats,
+    d_result: Floats,
+    d_keys: Floats,
+    d_weight: Floats,
 ) -> Floats:
     """Gives the gradient of the plain queries, and adds to those of the plain keys and weight."""
     d_queries = np.zeros_like(queries)
@@ -94,7 +101,12 @@ def to_seven_bits(x: Floats, steps_per_unit: Floats, zero: int) -> NDArray[np.ui
 
 @_kernel
 def rank_tile(
-    logits: Floats, first: int, allowed: tuple[int, int], top: Floats, tokens: Integers, sums: Floats
+    logits: Floats,
+    first: int,
+    allowed: tuple[int, int],
+    top: Floats,
+    tokens: Integers,
+    sums: Floats,
 ) -> None:
     """Fold the logits [row, token - first] of some tokens into running results for each row.
 

@@ -31,9 +31,9 @@ log = logging.getLogger(__name__)
 MAX_CHARACTERS = 600
 _BREAKS = [re.compile(pattern) for pattern in (r".*(?:[.!?] |[。！？])", r".* ", r".*")]
 
-# A batch's limits. On a CPU, larger logits would be given fresh memory at every step.
+# A batch's limits.
 _SOURCE_TOKENS = {"cpu": 1500, "cuda": 30_000}
-_LOGITS = {"cpu": 6_000_000, "cuda": 200_000_000}
+_LOGITS = {"cpu": 12_000_000, "cuda": 200_000_000}
 _MOST_WORKERS = 8  # They take turns at the interpreter between operations.
 
 
