@@ -6,6 +6,7 @@ if "general" not in config:
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/resources.smk"
 include: "workflow/rules/corpora.smk"
 include: "workflow/rules/rounds.smk"
 include: "workflow/rules/systems.smk"
@@ -14,9 +15,9 @@ include: "workflow/rules/fetch.smk"
 include: "workflow/rules/split.smk"
 include: "workflow/rules/subwords.smk"
 include: "workflow/rules/train.smk"
+include: "workflow/rules/translate.smk"
 include: "workflow/rules/synthetic.smk"
 include: "workflow/rules/adapted.smk"
-include: "workflow/rules/translate.smk"
 include: "workflow/rules/report.smk"
 
 
@@ -24,6 +25,10 @@ rule all:
     default_target: True
     input:
         results("summary.tsv"),
+
+
+onstart:
+    lock_results()
 
 
 onsuccess:

@@ -17,6 +17,7 @@ from mtadapt.neural.network import Network
 from mtadapt.neural.training import Trainer
 from mtadapt.neural.translator import NeuralTranslator
 from mtadapt.text.subwords import END, Subwords
+from mtadapt.text.vocabulary import Vocabulary
 
 
 def train(workload: Workload, cuda_graphs: bool = False) -> float:
@@ -38,15 +39,20 @@ def training_rate(workload: Workload, update: Callable[[Batch], torch.Tensor]) -
 
 def decode(workload: Workload) -> float:
     translator = _endless_translator(workload)
-    taken = least_seconds(lambda: translator.search_batches(workload.decode))
+    batches = list(map(_with_lengths, workload.decode))
+    taken = least_seconds(lambda: translator.search_batches(batches))
     return workload.decode_tokens / taken
 
 
 def latency(workload: Workload) -> float:
     """Milliseconds for one sentence."""
     translator = _endless_translator(workload)
-    sentences = [[row[None]] for row in workload.decode[0][:5]]
+    sentences = [[_with_lengths(row[None])] for row in workload.decode[0][:5]]
     return 1000 * least_seconds(lambda: list(map(translator.search_batches, sentences))) / 5
+
+
+def _with_lengths(batch: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    return batch, np.full(len(batch), batch.shape[1] - 1)
 
 
 def _endless_translator(workload: Workload) -> NeuralTranslator:
@@ -54,7 +60,8 @@ def _endless_translator(workload: Workload) -> NeuralTranslator:
     network = Network(workload.size.network, workload.size.vocabulary)
     with torch.no_grad():
         network.output.bias[END] = -math.inf
-    model = Model(network, Subwords([], [], False), Languages(source="en", target="es"))
+    subwords = Subwords([], [], False)
+    model = Model(network, Vocabulary(subwords, subwords), Languages(source="en", target="es"))
     return NeuralTranslator(
         [model], SearchSettings(beam_size=BEAM_SIZE, length_limit=1, length_slack=0)
     )

@@ -13,7 +13,7 @@ from benchmarks.workloads import BEAM_SIZE, Workload
 from mtadapt.neural.attention import plain_energies
 from mtadapt.neural.batches import Batch
 from mtadapt.neural.hardware import Hardware
-from mtadapt.neural.network import Memory, Network, State
+from mtadapt.neural.network import Memory, Network
 from mtadapt.text.subwords import PAD, START
 
 NAME = "plain eager PyTorch"
@@ -71,7 +71,7 @@ def _search(network: Network, source: torch.Tensor) -> list[list[int]]:
     """A textbook beam search of fixed length, in which every hypothesis is a row of the batch."""
     memory, state = network.encode(source)
     memory = Memory(*(part.repeat_interleave(BEAM_SIZE, 0) for part in memory))
-    state = State(*(part.repeat_interleave(BEAM_SIZE, 0) for part in state))
+    state = [part.repeat_interleave(BEAM_SIZE, 0) for part in state]
     prefixes = source.new_full((len(source) * BEAM_SIZE, 1), START)
     scores = torch.eye(1, BEAM_SIZE, device=source.device).log().repeat(len(source), 1)
     firsts = torch.arange(0, len(prefixes), BEAM_SIZE, device=source.device)[:, None]
@@ -80,6 +80,6 @@ def _search(network: Network, source: torch.Tensor) -> list[list[int]]:
         extended = scores.view(-1, 1, 1) + network.output(features).float().log_softmax(-1)
         scores, best = extended.view(len(source), -1).topk(BEAM_SIZE)
         parents = (firsts + best // extended.shape[-1]).flatten()
-        state = State(*(part[parents] for part in state))
+        state = [part[parents] for part in state]
         prefixes = torch.cat([prefixes[parents], best.view(-1, 1) % extended.shape[-1]], dim=1)
     return prefixes[::BEAM_SIZE].tolist()

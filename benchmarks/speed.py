@@ -18,8 +18,8 @@ from benchmarks.workloads import SIZES, Workload, learn_once
 from mtadapt.corpus.lines import Bitext, read_lines
 from mtadapt.neural.batches import Pairs
 from mtadapt.neural.hardware import Hardware
-from mtadapt.text.subwords import Subwords
 from mtadapt.text.tokens import Sentences
+from mtadapt.text.vocabulary import Vocabulary
 
 OUTPUT = Path("results/benchmarks")
 DEVICE = Hardware.best().device.type
@@ -67,7 +67,7 @@ def neural(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
 def learning(arguments: argparse.Namespace, _: Path) -> Iterator[Row]:
     size = SIZES[DEVICE]["quick"]
     train = Workload.cut(arguments.corpus, replace(size, train_batches=convergence.UPDATES), OUTPUT)
-    subwords = Subwords.load(learn_once(arguments.corpus, size.merges, OUTPUT))
+    subwords = Vocabulary.load(learn_once(arguments.corpus, size.merges, OUTPUT)).source
     sides = (arguments.results / f"general/dev/{side}.txt" for side in ("source", "reference"))
     dev = Pairs(*(Sentences.encode(list(read_lines(side))[:100], subwords) for side in sides))
     yield row("time_to_loss", "ms", *convergence.compare(train, dev), DEVICE)

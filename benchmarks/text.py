@@ -11,27 +11,26 @@ from mtadapt.config.stages import AdaptationSettings, CleaningSettings
 from mtadapt.corpus.lines import Bitext, count_lines, read_lines, write_lines
 from mtadapt.corpus.parallel import map_blocks
 from mtadapt.corpus.sieve import Sieve
-from mtadapt.text.subwords import Subwords, split_units
-from mtadapt.text.tokens import encode_corpus
+from mtadapt.neural.batches import Pairs
+from mtadapt.text.subwords import split_units
+from mtadapt.text.vocabulary import Vocabulary
 
 
 def prepare(corpus: Bitext, subwords: Path, folder: Path) -> float:
-    clean, tokens = (
-        Bitext(folder / f"{n}.source", folder / f"{n}.target") for n in ("text", "ids")
-    )
+    clean = Bitext(folder / "text.source", folder / "text.target")
 
     def run() -> None:
         sieve = Sieve.of("benchmark", corpus)
         sieve.clean(CleaningSettings())
         sieve.write(clean)
-        encode_corpus(clean, subwords, tokens)
+        Pairs.encode_files(clean, Vocabulary.load(subwords), folder)
 
     return 2 * count_lines(corpus.source) / seconds(run)
 
 
 def apply_bpe_command(corpus: Bitext, subwords: Path, folder: Path) -> float:
     """subword-nmt's command with our merges, on text that is already cut into our units."""
-    codec = Subwords.load(subwords)
+    codec = Vocabulary.load(subwords).source
     lines = [split_units(line) for line in chain.from_iterable(map(read_lines, corpus))]
     write_lines(folder / "units", (" ".join(u.replace(" ", "▁") for u in line) for line in lines))
     write_lines(folder / "codes", ["#version: 0.2", *map(" ".join, codec.merges)])

@@ -1,7 +1,6 @@
 """The model shapes and the real text that both sides of a comparison get."""
 
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -9,8 +8,8 @@ import numpy as np
 from mtadapt.config.stages import NetworkSettings, SubwordSettings
 from mtadapt.corpus.lines import Bitext, read_lines
 from mtadapt.neural.batches import Pairs, group_by_length
-from mtadapt.text.subwords import Subwords
 from mtadapt.text.tokens import Sentences
+from mtadapt.text.vocabulary import Vocabulary
 
 BEAM_SIZE = 6
 
@@ -63,7 +62,7 @@ class Workload:
 
     @classmethod
     def cut(cls, corpus: Bitext, size: Size, cache: Path) -> "Workload":
-        subwords = Subwords.load(learn_once(corpus, size.merges, cache))
+        subwords = Vocabulary.load(learn_once(corpus, size.merges, cache)).source
         source, target = (Sentences.encode(list(read_lines(side)), subwords) for side in corpus)
 
         # Full batches, evenly spaced over the corpus's range of lengths.
@@ -85,7 +84,7 @@ def learn_once(corpus: Bitext, merges: int, cache: Path) -> Path:
     path = cache / f"subwords-{merges}-{corpus.source.stat().st_size}.json"
     if not path.exists():
         settings = SubwordSettings(merges=merges, fold_case=False)
-        Subwords.learn(chain.from_iterable(map(read_lines, corpus)), settings).save(path)
+        Vocabulary.learn(corpus, settings).save(path)
     return path
 
 

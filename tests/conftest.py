@@ -20,6 +20,7 @@ from mtadapt.neural.model import Model
 from mtadapt.neural.network import Network
 from mtadapt.text.subwords import Subwords
 from mtadapt.text.tokens import Sentences
+from mtadapt.text.vocabulary import Vocabulary
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -38,6 +39,7 @@ SMALL = {
     "attention_size": 16,
     "dropout": 0,
 }
+LIKE_CHUNG = {"cell": "gru", "decoder_layers": 2, "attention_sees_previous": True}
 
 COMMON = {"the": "el", "red": "rojo", "big": "gran", "new": "nuevo", "and": "y", "my": "mi"}
 HOME = {"house": "hogar", "dog": "perro", "cat": "gato", "tree": "árbol", "sun": "sol"}
@@ -61,9 +63,9 @@ def pair_files(stem, pairs):
     return bitext
 
 
-def random_network(vocabulary_size, seed=0, **changes):
+def random_network(vocabulary_size, seed=0, source_size=None, **changes):
     torch.manual_seed(seed)
-    return Network(NetworkSettings(**SMALL | changes), vocabulary_size).eval()
+    return Network(NetworkSettings(**SMALL | changes), vocabulary_size, source_size).eval()
 
 
 @pytest.fixture(scope="session")
@@ -74,7 +76,7 @@ def subwords():
 
 @pytest.fixture
 def model(subwords):
-    return Model(random_network(len(subwords)), subwords, LANGUAGES)
+    return Model(random_network(len(subwords)), Vocabulary(subwords, subwords), LANGUAGES)
 
 
 def tar_of(members):

@@ -12,6 +12,7 @@ from mtadapt.neural.hardware import Hardware
 from mtadapt.neural.model import Model
 from mtadapt.neural.training import Trainer
 from mtadapt.neural.translator import NeuralTranslator
+from mtadapt.text.vocabulary import Vocabulary
 
 BEST = Hardware.best()
 
@@ -34,7 +35,7 @@ def test_training_storing_and_search(subwords, tmp_path, cuda_graphs):
     )
     network = random_network(len(subwords))
     Trainer(network, settings, BEST).fit(encode(train, subwords), encode(test, subwords), seed=0)
-    Model(network, subwords, LANGUAGES).save(tmp_path)
+    Model(network, Vocabulary(subwords, subwords), LANGUAGES).save(tmp_path)
 
     sources, targets = zip(*test, strict=True)
     for hardware in (BEST, FP32):

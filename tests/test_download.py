@@ -1,6 +1,11 @@
 import gzip
+import hashlib
+import random
+import threading
+from http.server import HTTPServer
 
 import pytest
+from conftest import QuietHandler
 
 from mtadapt.corpus.download import download_url
 from mtadapt.corpus.package_index import download_wheel
@@ -59,3 +64,29 @@ def test_wheel_comes_from_a_folder_when_pip_uses_no_index(index, tmp_path, monke
     monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
     download_wheel("shop==1.0", tmp_path / "out")
     assert (tmp_path / "out").read_bytes() == b"local"
+
+
+@pytest.mark.parametrize("honours_ranges", [True, False])
+def test_broken_download_resumes(tmp_path, honours_ranges):
+    content, starts = random.Random(0).randbytes(300_000), []
+
+    class BreaksOnce(QuietHandler):
+        def do_GET(self):  # noqa: N802
+            asked = int(self.headers.get("Range", "bytes=0-")[6:-1])
+            start = asked * honours_ranges
+            self.send_response(206 if start else 200)
+            self.send_header("Content-Length", len(content) - start)
+            self.end_headers()
+            self.wfile.write(content[start : None if starts else 200_000])
+            starts.append(asked)
+
+    with HTTPServer(("127.0.0.1", 0), BreaksOnce) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url, file = f"http://127.0.0.1:{server.server_port}/text", tmp_path / "file"
+        with pytest.raises(InputError, match="could not be downloaded"):
+            download_url(url, hashlib.sha256(content).hexdigest(), file)
+        assert not file.exists()
+        download_url(url, hashlib.sha256(content).hexdigest(), file)
+        server.shutdown()
+    assert file.read_bytes() == content
+    assert starts[1] > 100_000

@@ -4,7 +4,7 @@ import copy
 
 import pytest
 import torch
-from conftest import random_network
+from conftest import LIKE_CHUNG, random_network
 
 from mtadapt.neural.attention import Scorer, plain_energies
 from mtadapt.neural.extensions import extend
@@ -17,7 +17,7 @@ needs_x86 = pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), rea
 @pytest.fixture(autouse=True)
 def small_layers_count_as_large(monkeypatch):
     monkeypatch.setattr("mtadapt.neural.int8._FEWEST_WEIGHTS", 0)
-    monkeypatch.setattr("mtadapt.neural.int8._TILE", 128)
+    monkeypatch.setattr("mtadapt.neural.int8._TILES", [(0, 128)])
 
 
 @torch.no_grad()
@@ -42,8 +42,16 @@ def test_fused_attention_gives_the_plain_energies_and_gradients(scale):
         assert (ours - expected).norm() < 1e-5 * expected.norm()
 
 
-def test_tables_change_nothing():
-    network, source = random_network(300), torch.randint(3, 300, (8, 6))
+def test_fused_cell_gives_the_plain_features():
+    network, tokens = random_network(300, decoder_layers=2), torch.randint(3, 300, (8, 6))
+    with torch.no_grad():
+        fused = network(tokens, tokens)
+    torch.testing.assert_close(fused, network(tokens, tokens))
+
+
+@pytest.mark.parametrize("changes", [{}, LIKE_CHUNG])
+def test_tables_change_nothing(changes):
+    network, source = random_network(300, **changes), torch.randint(3, 300, (8, 6))
     computed = logits(network, source)
     network.tabulate()
     assert network.tables
@@ -51,8 +59,9 @@ def test_tables_change_nothing():
 
 
 @needs_x86
-def test_int8_predicts_as_fp32_does_whatever_the_batch():
-    network, source = random_network(300), torch.randint(3, 300, (8, 6))
+@pytest.mark.parametrize("changes", [{}, LIKE_CHUNG])
+def test_int8_predicts_as_fp32_does_whatever_the_batch(changes):
+    network, source = random_network(300, **changes), torch.randint(3, 300, (8, 6))
     quantise(int8 := copy.deepcopy(network))
     exact, rounded = logits(network, source), logits(int8, source)
     assert 0 < (rounded - exact).norm() < 0.05 * exact.norm()

@@ -1,43 +1,43 @@
 import random
-from collections import Counter
 
-from conftest import COMMON, HOME, pair_files, toy_pairs
+import pytest
+from conftest import COMMON, HOME, LANGUAGES, pair_files, toy_pairs
 
-from mtadapt.adaptation.gloss import gloss, vary_case
-from mtadapt.adaptation.lexicon import aligned_words, cognates
-from mtadapt.adaptation.mixture import mix_round
+from mtadapt.adaptation.mixture import mix_synthetic, vary_case
 from mtadapt.adaptation.replay import covering_pairs
+from mtadapt.adaptation.teacher import train_teacher
 from mtadapt.config.stages import CleaningSettings
 from mtadapt.corpus.lines import Bitext, read_pairs, write_lines
+from mtadapt.loading import load_translator
 
 WORDS = COMMON | HOME
 
 
-def test_alignment_finds_the_dictionary_whatever_the_word_order():
-    pairs = [(s, " ".join(t.split()[::-1])) for s, t in toy_pairs(300, WORDS, 0)]
-    pairs += [("my zebra", "mi cebra"), ("123", "456")]
-    expected = {target: source for source, target in WORDS.items()} | {"cebra": "zebra"}
-    assert aligned_words(pairs) == expected
-    assert aligned_words([]) == {}
-
-
-def test_cognates_are_alike_and_each_others_best():
-    spanish = Counter(["hipoalergénico", "binocular", "vincular", "mochila"])
-    english = Counter(["hypoallergenic", "binocular", "backpack"])
-    assert cognates(spanish, english) == {
-        "hipoalergénico": "hypoallergenic",
-        "binocular": "binocular",
-    }
-
-
-def test_gloss_looks_words_up_and_keeps_case_numbers_and_unknown_words():
-    lexicon = {"gorros": "hats", "para": "with", "bebés": "babies"}
-    glosses = {gloss("Gorros para BEBÉS Acme 12", lexicon, random.Random(n)) for n in range(20)}
-    assert "Hats with BABIES Acme 12" in glosses
-    assert len(glosses) > 1
-    assert {tuple(sorted(line.lower().split())) for line in glosses} == {
-        ("12", "acme", "babies", "hats", "with")
-    }
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("my hypoallergenic dog", "mi hipoalergénico perro"),  # A cognate.
+        ("my new cats", "mi nuevo gatos"),  # Another form of a known word.
+        ("my big stroller", "mi gran cochecito"),  # Learned from the other teacher.
+        ("my big HypoAllergenic", "mi gran HypoAllergenic"),  # Not an ordinary word.
+    ],
+)
+def test_teacher_finds_words_that_the_general_corpus_lacks(tmp_path, line, expected):
+    write_lines(tmp_path / "source", [" ".join(WORDS)])
+    write_lines(tmp_path / "target", ["mi hipoalergénico perro", "mi nuevo gatos", "el sol"])
+    synthetic = [
+        ("the red stroller", "el rojo cochecito"),
+        ("stroller and dog", "cochecito y perro"),
+    ]
+    train_teacher(
+        general=pair_files(tmp_path / "general", toy_pairs(200, WORDS, 0)),
+        source_text=tmp_path / "source",
+        target_text=tmp_path / "target",
+        synthetic=pair_files(tmp_path / "synthetic", synthetic),
+        languages=LANGUAGES,
+        model=tmp_path / "teacher",
+    )
+    assert load_translator([tmp_path / "teacher"]).translate([line]) == [expected]
 
 
 def test_only_short_lines_become_titles():
@@ -46,7 +46,7 @@ def test_only_short_lines_become_titles():
     assert {vary_case(long, rng) for _ in range(20)} == {long}
 
 
-def test_each_word_is_covered_by_its_shortest_pairs():
+def test_each_word_is_covered_by_its_shortest_pairs(tmp_path):
     general = [
         ("a", "el gran perro"),
         ("b", "Perro."),
@@ -54,7 +54,9 @@ def test_each_word_is_covered_by_its_shortest_pairs():
         ("d", "sol"),
         ("e", "gato"),
     ]
-    assert covering_pairs(general, {"perro", "gato"}, 2) == [general[1], general[2], general[4]]
+    corpus, wanted = pair_files(tmp_path / "general", general), {"perro": 2, "gato": 2}
+    assert covering_pairs(corpus, 1, wanted) == [general[1], general[2], general[4]]
+    assert covering_pairs(corpus, 1, wanted, otherwise=1) == general
 
 
 def test_mixture_has_no_bad_or_scored_pair_and_replays_general_ones(tmp_path):
@@ -67,13 +69,11 @@ def test_mixture_has_no_bad_or_scored_pair_and_replays_general_ones(tmp_path):
         ("a house", "hogar"),
     ]
     write_lines(tmp_path / "scored", ["the test", "House"])
-    write_lines(tmp_path / "other", ["other products"])
     pairs = Bitext(tmp_path / "source", tmp_path / "target")
-    mix_round(
-        name="round",
-        synthetic=pair_files(tmp_path / "synthetic", synthetic),
+    mix_synthetic(
+        translated=pair_files(tmp_path / "forward", synthetic),
+        back_translated=pair_files(tmp_path / "back", [("house", "casa"), ("my sun", "mi astro")]),
         general=pair_files(tmp_path / "general", general),
-        other_text=tmp_path / "other",
         held_out=[tmp_path / "scored"],
         cleaning=CleaningSettings(),
         pairs=pairs,
@@ -82,5 +82,5 @@ def test_mixture_has_no_bad_or_scored_pair_and_replays_general_ones(tmp_path):
     mixture = {(source.lower(), target) for source, target in read_pairs(pairs)}
     assert mixture & {(s.lower(), t) for s, t in synthetic} == {synthetic[0], synthetic[4]}
     assert mixture & set(general)
-    assert ("house", "hogar") not in mixture
-    assert any("products" in source.lower().split() for source, _ in mixture)
+    assert ("house", "casa") not in mixture
+    assert ("my sun", "mi astro") in mixture

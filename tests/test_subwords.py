@@ -1,13 +1,17 @@
 import io
 
 import numpy as np
+import pytest
+from conftest import HOME, pair_files, toy_pairs
 from hypothesis import example, given
 from hypothesis import strategies as st
 from subword_nmt.apply_bpe import BPE
 
 from mtadapt.config.stages import SubwordSettings
+from mtadapt.text.characters import Characters
 from mtadapt.text.subwords import CAPITAL, END, PAD, UPPER, Subwords
 from mtadapt.text.tokens import Sentences
+from mtadapt.text.vocabulary import Vocabulary
 
 AWKWARD = [
     "@@",
@@ -64,10 +68,21 @@ def test_a_word_is_the_same_in_any_case_and_beside_punctuation(subwords):
     assert house in subwords.encode('("house")')
 
 
-def test_stored_subwords_encode_alike(subwords, tmp_path):
-    subwords.save(tmp_path / "subwords.json")
-    text = "The árbol, (ñ)"
-    assert Subwords.load(tmp_path / "subwords.json").encode(text) == subwords.encode(text)
+@pytest.mark.parametrize("target", ["joint", "separate", "characters"])
+def test_stored_vocabulary_encodes_alike(tmp_path, target):
+    corpus = pair_files(tmp_path / "text", toy_pairs(50, HOME, 0))
+    learned = Vocabulary.learn(corpus, SubwordSettings(target=target))
+    learned.save(tmp_path / "subwords.json")
+    loaded, text = Vocabulary.load(tmp_path / "subwords.json"), "The árbol, (ñ) dog"
+    assert [c.encode_packed(text) for c in loaded] == [c.encode_packed(text) for c in learned]
+    assert len(loaded.sizes) == (1 if target == "joint" else 2)
+
+
+@given(texts)
+def test_characters_round_trip_and_count_one_each(text):
+    characters = Characters.learn(["příliš Ёж ä"])
+    assert characters.decode(map(ord, characters.encode_packed(text))) == text
+    assert len(characters.encode_packed("ёЁж ří")) == 7  # The first is unseen, and takes two bytes.
 
 
 def test_sentences_are_closed_and_padded(subwords):

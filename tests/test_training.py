@@ -1,30 +1,30 @@
 import numpy as np
 import pytest
 import torch
-from conftest import COMMON, FP32, HOME, encode, pair_files, random_network, toy_pairs
+from conftest import COMMON, FP32, HOME, LIKE_CHUNG, encode, pair_files, random_network, toy_pairs
 
 from benchmarks.plain import plain_loss
 from mtadapt.config.stages import FineTuningSettings, TrainingSettings
-from mtadapt.corpus.lines import Bitext
 from mtadapt.errors import InputError
 from mtadapt.neural.batches import group_by_length
 from mtadapt.neural.graphs import bucket_length
 from mtadapt.neural.hardware import Hardware
 from mtadapt.neural.model import Model
 from mtadapt.neural.training import Trainer, fine_tune_model
-from mtadapt.text.tokens import encode_corpus
 
 
 @pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-4), (torch.bfloat16, 0.08)])
-@pytest.mark.parametrize("like_the_paper", [False, True])
+@pytest.mark.parametrize(
+    "changes",
+    [{}, {"tie_embeddings": False, "lexical_shortcut": False}, LIKE_CHUNG, {"decoder_layers": 2}],
+)
 def test_fast_path_gives_the_plain_loss_and_gradients(
-    subwords, dtype, tolerance, like_the_paper, monkeypatch
+    subwords, dtype, tolerance, changes, monkeypatch
 ):
     monkeypatch.setattr("mtadapt.neural.loss._LOGITS_PER_CHUNK", {"cpu": 1})
     monkeypatch.setattr("mtadapt.neural.loss._FEWEST_ROWS", 100)
     if dtype != Hardware.best().dtype == torch.float32:  # Emulate bf16 where the CPU lacks it.
         monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)
-    changes = dict.fromkeys(["tie_embeddings", "lexical_shortcut"], not like_the_paper)
     network = random_network(len(subwords), **changes)
     (batch,) = encode(toy_pairs(60, COMMON | HOME, 0), subwords).batches(1000, FP32.device)
     trainer = Trainer(network, TrainingSettings(), Hardware(FP32.device, dtype))
@@ -84,15 +84,13 @@ def test_training_stops_early_and_keeps_the_best_weights(subwords):
 
 def test_fine_tuning_keeps_a_share_of_the_parent(model, tmp_path):
     model.save(tmp_path / "parent")
-    tokens = Bitext(tmp_path / "source", tmp_path / "target")
     text = pair_files(tmp_path / "text", toy_pairs(40, HOME, 0))
-    encode_corpus(text, tmp_path / "parent/subwords.json", tokens)
 
     def change(share):
         fine_tune_model(
             parent=tmp_path / "parent",
-            train=tokens,
-            dev=tokens,
+            train=text,
+            dev=text,
             settings=FineTuningSettings(parent_share=share),
             seed=0,
             model=tmp_path / "tuned",

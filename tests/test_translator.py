@@ -13,8 +13,9 @@ from mtadapt.config.stages import SearchSettings
 from mtadapt.errors import InputError
 from mtadapt.neural.hardware import Hardware
 from mtadapt.neural.model import FORMAT_VERSION, Model
-from mtadapt.neural.translator import MAX_CHARACTERS, NeuralTranslator, split_long_line
+from mtadapt.neural.translator import NeuralTranslator
 from mtadapt.text.subwords import FIRST_BYTE
+from mtadapt.translation import MAX_CHARACTERS, split_long_line
 
 
 def translate_command(monkeypatch, capsys, text, *arguments):
@@ -73,7 +74,7 @@ def test_model_that_writes_line_breaks_shifts_nothing(model):
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
 def test_search_runs_in_either_precision(model, dtype):
-    (dog,) = model.subwords.encode("perro")
+    (dog,) = model.vocabulary.target.encode("perro")
     with torch.no_grad():
         model.network.output.bias[dog] = 50
     search, hardware = SearchSettings(length_limit=1, length_slack=0), Hardware(FP32.device, dtype)

@@ -1,6 +1,7 @@
 """The whole DAG on a tiny corpus, through the commands that users type."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -11,7 +12,18 @@ import joblib
 import pandas as pd
 import pytest
 import yaml
-from conftest import COMMON, HOME, ROOT, SHOP, SMALL, needs_shared, pair_files, tar_of, toy_pairs
+from conftest import (
+    COMMON,
+    HOME,
+    LIKE_CHUNG,
+    ROOT,
+    SHOP,
+    SMALL,
+    needs_shared,
+    pair_files,
+    tar_of,
+    toy_pairs,
+)
 
 from mtadapt.corpus.fingerprints import fingerprint_files
 from mtadapt.corpus.lines import read_lines, write_lines
@@ -25,6 +37,8 @@ SYSTEMS = [
     "ensemble+synthetic",
     "adapted",
     "adapted+memory",
+    "phrase",
+    "phrase+domain",
 ]
 
 
@@ -127,7 +141,7 @@ def test_shipped_model_is_the_best_on_dev_and_complete_in_itself(finished, repor
 def test_no_scored_line_was_trained_on(finished):
     results = finished / "results"
     scored = [f"shop/{s}/{side}.txt" for s in ("dev", "test") for side in ("source", "reference")]
-    trained_on = ("general/train", "shop/synthetic", "shop/forward2", "shop/supervised")
+    trained_on = ("general/train", "shop/synthetic", "shop/adapted", "shop/supervised")
     seen = [f"{folder}/{side}.txt" for folder in trained_on for side in ("source", "target")]
     scored, seen = (set(fingerprint_files(results / p for p in ps)) for ps in (scored, seen))
     assert scored and seen and not scored & seen
@@ -163,13 +177,13 @@ def test_sample_alone_is_enough(tmp_path):
     assert result.returncode == 0, result.stdout
     assert "as this domain has none" in result.stdout
     report = pd.read_csv(tmp_path / REPORT, sep="\t", index_col="system")
-    assert list(report.index) == ["nmt", "nmt+limit", "nmt+synthetic", "adapted"]
-    assert list(report.selected_by.dropna()) == ["test", "test"]
+    assert list(report.index) == ["nmt", "nmt+limit", "nmt+synthetic", "adapted", *SYSTEMS[-2:]]
+    assert list(report.selected_by.dropna()) == ["test"] * 3
     assert "looked at the test set" in (tmp_path / "results/shop/report.html").read_text()
 
 
 def test_jobs_use_no_more_threads_than_there_are_cores(finished):
-    log = (finished / "results/logs/shop/translate-selection-nmt.log").read_text()
+    log = (finished / "results/logs/shop/translate-selection-0.log").read_text()
     assert 1 <= int(re.search(r"CPU threads: (\d+)", log)[1]) <= min(8, joblib.cpu_count())
 
 
@@ -177,18 +191,78 @@ def test_second_run_does_nothing(finished):
     assert "Nothing to be done" in snakemake(finished, REPORT).stdout
 
 
+TRAINING = {"train", "train_phrase", "train_teacher", "fine_tune", "adapt"}
+MORE_DOMAINS = "domains={second: {test: {source: test.en, target: test.es}, sample: pool.en}}"
+
+
 @pytest.mark.parametrize(
-    ("edit", "reruns", "keeps"),
+    ("edit", "trains", "also"),
     [
-        ("decoding={beam_size: 2}", "translate", "train"),
-        ("selection={guide: test}", "select", "train"),
-        ("training={epochs: 7}", "train", "learn_subwords"),
+        ("evaluation={synonyms: online.es}", {}, "report"),
+        ("decoding={length_limit: 2}", {}, "translate"),
+        ("hardware={gpus: 0}", {}, None),
+        ("selection={max_lines: 99}", {"fine_tune": 2}, "select"),
+        ("adaptation={training: {epochs: 2}}", {"adapt": 2}, "ship"),
+        ("ensemble={members: 3}", {"train": 1, "fine_tune": 1}, "translate"),
+        ("phrase={max_words: 999}", {"train_phrase": 1}, "translate"),
+        (MORE_DOMAINS, {}, None),
     ],
 )
-def test_an_edit_reruns_only_what_depends_on_it(finished, edit, reruns, keeps):
+def test_an_edit_reruns_only_what_depends_on_it(finished, edit, trains, also):
     jobs = planned_jobs(snakemake(finished, REPORT, "--dry-run", "--config", edit))
-    assert reruns in jobs
-    assert keeps not in jobs
+    assert {rule: jobs[rule] for rule in TRAINING & jobs.keys()} == trains
+    assert also in jobs if also else not jobs
+
+
+def test_moving_and_retyping_rerun_nothing_but_a_replaced_file_is_noticed(finished, tmp_path):
+    moved = shutil.copytree(finished, tmp_path / "moved")
+    config = yaml.safe_load((moved / "tiny.yaml").read_text())
+    retyped = yaml.safe_dump(dict(reversed(config.items())), sort_keys=False)
+    (moved / "tiny.yaml").write_text(f"# A comment.\n{retyped}")
+    (moved / "general.en").touch()
+    assert planned_jobs(snakemake(moved, REPORT, "--dry-run", "--cores", 1)) == {}
+
+    (moved / "general.en").write_text((moved / "general.en").read_text().replace("dog", "pug"))
+    os.utime(moved / "general.en", (0, 0))
+    assert planned_jobs(snakemake(moved, REPORT, "--dry-run"))["train"] == 2
+
+
+def test_undoing_an_edit_trains_nothing(finished, tmp_path):
+    copy, model = shutil.copytree(finished, tmp_path / "copy"), "results/general/models/1"
+    weights = copy / model / "weights.safetensors"
+    original = weights.read_bytes()
+    snakemake(copy, model, "--config", "training={epochs: 1}")
+    assert weights.read_bytes() != original
+    assert "Reusing" in snakemake(copy, model).stdout
+    assert weights.read_bytes() == original
+    assert re.search(r"train 1 .* superseded", run("mtadapt", "kept", copy / "results").stdout)
+    run("mtadapt", "kept", copy / "results", "--prune")
+    listing = run("mtadapt", "kept", copy / "results").stdout
+    assert "train 1" in listing and "superseded" not in listing
+
+
+def test_character_model_without_domains_keeps_its_script(tmp_path):
+    words = dict(zip(COMMON, ["ёж", "да", "ří", "äy", "ü", "ющ"], strict=True))
+    pair_files(tmp_path / "general", toy_pairs(1500, words, 1))
+    config = {
+        "languages": {"source": "en", "target": "ru"},
+        "general": {
+            "train": {"source": "general.en", "target": "general.es"},
+            "dev": 30,
+            "test": 30,
+        },
+        "subwords": {"target": "characters"},
+        "network": SMALL | LIKE_CHUNG,
+        "training": {"epochs": 8, "batch_tokens": 500, "learning_rate": 0.02},
+        "ensemble": {"members": 1},
+        "phrase": {"enabled": False},
+    }
+    (tmp_path / "tiny.yaml").write_text(yaml.safe_dump(config))
+    result = snakemake(tmp_path)
+    assert result.returncode == 0, result.stdout
+    report = pd.read_csv(tmp_path / "results/general/report.tsv", sep="\t", index_col="system")
+    assert list(report.index) == ["nmt", "nmt+limit"]
+    assert report.bleu.min() > 60
 
 
 @pytest.mark.parametrize(
@@ -229,6 +303,11 @@ def test_paper_experiment_needs_only_the_test_set_being_built(tmp_path):
     result = snakemake(tmp_path, "-n", "results/paper/xerox/report.tsv", configfile=experiment)
     jobs = planned_jobs(result)
     assert (jobs["download_url"], jobs["train"], jobs["fine_tune"]) == (3, 4, 4)
+
+
+def test_character_experiment_plans_eight_models(tmp_path):
+    experiment = ROOT / "workflow/experiments/wmt16-char.yaml"
+    assert planned_jobs(snakemake(tmp_path, "-n", configfile=experiment))["train"] == 8
 
 
 @needs_shared

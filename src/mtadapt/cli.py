@@ -69,6 +69,14 @@ def _parser() -> argparse.ArgumentParser:
         help="for BLEU and METEOR; default: the language's. Use none for tokenised text",
     )
     score.set_defaults(run=_score)
+
+    summary = "list the models and translations that are kept so that no edit repeats them"
+    kept = commands.add_parser("kept", help=summary, description=summary)
+    kept.add_argument(
+        "results", metavar="RESULTS", type=Path, help="an experiment's results folder"
+    )
+    kept.add_argument("--prune", action="store_true", help="delete those that are superseded")
+    kept.set_defaults(run=_kept)
     return parser
 
 
@@ -80,12 +88,10 @@ def _positive(text: str) -> int:
 
 def _translate(arguments: argparse.Namespace) -> None:
     from mtadapt.corpus.lines import decode_lines
-    from mtadapt.neural.translator import NeuralTranslator
+    from mtadapt.loading import load_translator
     from mtadapt.translation import BLOCK_LINES, translate_in_blocks
 
-    translator = NeuralTranslator.load(*arguments.models)
-    if arguments.beam_size:
-        translator.search = translator.search.model_copy(update={"beam_size": arguments.beam_size})
+    translator = load_translator(arguments.models, beam_size=arguments.beam_size)
     lines = decode_lines(sys.stdin.buffer, "standard input")
     block_lines = 1 if arguments.line_by_line or sys.stdin.isatty() else BLOCK_LINES
     for block in translate_in_blocks(translator, lines, block_lines):
@@ -114,3 +120,12 @@ def _score(arguments: argparse.Namespace) -> None:
         print(f"{TITLES[key]:7} {metric.signature}")
     if statement := comparison.disagreement():
         print(f"\n{statement}")
+
+
+def _kept(arguments: argparse.Namespace) -> None:
+    from mtadapt.jobs.store import FOLDER, listing, prune
+
+    store = arguments.results / FOLDER
+    if not store.is_dir():
+        raise InputError(f"Nothing is kept in {arguments.results}; is it a results folder?")
+    print(f"Freed {prune(store):,.0f} MB" if arguments.prune else "\n".join(listing(store)))

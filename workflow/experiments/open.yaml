@@ -35,4 +35,3 @@ subwords: {merges: 4000}
 network: {dropout: 0}
 training: {epochs: 2}
 selection: {max_lines: 6000}
-adaptation: {max_lines: 12000}

@@ -1,9 +1,4 @@
-# The `adapted` system: rounds of back-translation, mixed with glosses and general pairs.
-
-
-wildcard_constraints:
-    direction="forward|reverse",
-    round=r"\d+",
+# The `adapted` system: a network learns from phrase-based teachers, and from general pairs.
 
 
 use rule select as select_for_rounds with:
@@ -22,42 +17,60 @@ use rule select as select_for_rounds with:
         method=experiment.adaptation.method,
         is_guide_translated=lambda w: w.side == "target",
         keeps_small_pool=True,
+        adds_guide=lambda w: w.side == "source" and experiment.selection.guide == "sample",
         max_lines=experiment.adaptation.max_lines,
 
 
-rule back_translate:
+rule train_teacher:
     input:
-        models=lambda w: [teacher_of(w)],
-        source=lambda w: selected(w.domain, real_side(w)),
+        unpack(lambda w: teacher_inputs(w.domain, round_of(w.teacher))),
     output:
-        translation=results("{domain}/{direction}{round}/teacher.txt"),
+        model=directory(domain_model("{domain}", "{teacher,teacher[0-9]+|phrase[+]domain}")),
     log:
-        log_file("{domain}/back-translate-{direction}{round}"),
+        log_file("{domain}/train-{teacher}"),
+    conda:
+        ENVIRONMENT
+    params:
+        stage="adaptation.teacher:train_teacher",
+        store=STORE,
+        languages=teacher_languages,
+    script:
+        STAGE
+
+
+rule teach:
+    input:
+        models=lambda w: [domain_model(w.domain, teacher_name(w.round))],
+        source=lambda w: round_text(w.domain, w.round)[0],
+    output:
+        translation=results("{domain}/rounds/{round,[0-9]+}.txt"),
+    log:
+        log_file("{domain}/teach-{round}"),
     conda:
         ENVIRONMENT
     threads: MEMBER_THREADS
     params:
-        stage="neural.translator:translate_file",
-        search={"beam_size": 1},
+        stage="loading:translate_file",
+        store=STORE,
+        search=None,
     script:
         STAGE
 
 
 rule mix:
     input:
-        unpack(round_inputs),
-        general=lambda w: facing(w, bitext("general/train")),
+        unpack(synthetic_inputs),
+        general=bitext("general/train"),
         held_out=held_out("{domain}"),
     output:
-        pairs=bitext("{domain}/{direction}{round}"),
-        counts=results("{domain}/{direction}{round}/counts.tsv"),
+        pairs=bitext("{domain}/adapted"),
+        counts=results("{domain}/adapted/counts.tsv"),
     log:
-        log_file("{domain}/mix-{direction}{round}"),
+        log_file("{domain}/mix"),
     conda:
         ENVIRONMENT
     params:
-        stage="adaptation.mixture:mix_round",
-        name="{direction}{round}",
+        stage="adaptation.mixture:mix_synthetic",
         cleaning=experiment.cleaning.model_dump(),
     script:
         STAGE
@@ -65,19 +78,24 @@ rule mix:
 
 rule adapt:
     input:
-        parent=lambda w: parent_of(w.direction),
-        train=tokens("{domain}/{direction}{round}"),
-        dev=lambda w: facing(w, tokens(f"{w.domain}/dev")),
+        parent=lambda w: general_model(1) if w.name == "adapted" else domain_model(w.domain, "adapted"),
+        train=lambda w: bitext(f"{w.domain}/{w.name}"),
+        dev=bitext("{domain}/dev"),
     output:
-        model=directory(domain_model("{domain}", "{direction}{round}")),
-        curve=results("{domain}/curves/{direction}{round}.tsv"),
+        model=directory(domain_model("{domain}", "{name}")),
+        curve=results("{domain}/curves/{name}.tsv"),
     log:
-        log_file("{domain}/adapt-{direction}{round}"),
+        log_file("{domain}/train-{name}"),
+    wildcard_constraints:
+        name="adapted|supervised",
     conda:
         ENVIRONMENT
     threads: MEMBER_THREADS
+    resources:
+        gpu=TRAINING_GPUS,
     params:
         stage="neural.training:fine_tune_model",
+        store=STORE,
         settings=experiment.adaptation.training.model_dump(),
         seed=experiment.ensemble.seed,
     script:
@@ -100,15 +118,3 @@ rule mix_memory:
         cleaning=experiment.cleaning.model_dump(),
     script:
         STAGE
-
-
-use rule adapt as adapt_to_memory with:
-    input:
-        parent=domain_model("{domain}", LAST_ROUND),
-        train=tokens("{domain}/supervised"),
-        dev=tokens("{domain}/dev"),
-    output:
-        model=directory(domain_model("{domain}", "supervised")),
-        curve=results("{domain}/curves/supervised.tsv"),
-    log:
-        log_file("{domain}/adapt-supervised"),

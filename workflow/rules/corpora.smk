@@ -50,6 +50,11 @@ def local_file(name, key):
     return path
 
 
+def digests(paths):
+    """Of the user's own files. Dates would miss one that was replaced by an older one."""
+    return [store.digest(Path(path)) for path in paths if not path.startswith(results("downloads"))]
+
+
 def pool_parts(side):
     cut = sorted(name for name, domain in experiment.domains.items() if domain.corpus)
     return [*fetched("pool", side), *(results(f"{name}/halves/{side}.txt") for name in cut)]

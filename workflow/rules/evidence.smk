@@ -3,7 +3,8 @@
 
 def report_inputs(wildcards):
     domain = wildcards.domain
-    systems, outside = systems_of(domain), experiment.domains[domain].outside_systems
+    systems = systems_of(domain)
+    outside = setting(domain, "outside_systems") if domain != "general" else {}
     # All domains share the general models' translations of general text.
     general = {True: f"{domain}/general", False: "general/test"}
     files = {
@@ -14,34 +15,39 @@ def report_inputs(wildcards):
             *(results(f"{general[SYSTEMS[name].is_tuned]}/{name}.txt") for name in systems),
         ],
     }
-    if experiment.evaluation.synonyms:
-        files["synonyms"] = local_file(experiment.evaluation.synonyms, "evaluation.synonyms")
-    return files
+    return files | {"synonyms": path for path in thesaurus()}
+
+
+def thesaurus():
+    name = experiment.evaluation.synonyms
+    return [local_file(name, "evaluation.synonyms")] if name else []
 
 
 def provenance(wildcards):
     domain = wildcards.domain
-    tuned = {name: SYSTEMS[name] for name in single_systems_of(domain) if SYSTEMS[name].is_tuned}
-    sides = ["source", "target"] if HAS_TARGET_POOL else ["source"]
-    counts = [
-        "general/counts.tsv",
-        f"{domain}/counts.tsv",
-        *(f"pool/{side}.counts.tsv" for side in sides if pool_parts(side)),
-        f"{domain}/selection/counts.tsv",
-        f"{domain}/synthetic/counts.tsv",
-        *(f"{domain}/selected/{side}.counts.tsv" for side in sides),
-        f"{domain}/{LAST_ROUND}/counts.tsv",
-    ]
+    tuned = {name: SYSTEMS[name] for name in single_networks_of(domain) if SYSTEMS[name].is_tuned}
+    counts, selections = ["general/counts.tsv"], {}
+    if domain != "general":
+        sides = ["source", "target"] if HAS_TARGET_POOL else ["source"]
+        counts += [
+            f"{domain}/counts.tsv",
+            *(f"pool/{side}.counts.tsv" for side in sides if pool_parts(side)),
+            f"{domain}/selection/counts.tsv",
+            f"{domain}/synthetic/counts.tsv",
+            *(f"{domain}/selected/{side}.counts.tsv" for side in sides),
+            f"{domain}/adapted/counts.tsv",
+        ]
+        selections = {
+            "For the paper's method": results(f"{domain}/selection/source.txt"),
+            "For the adapted system": selected(domain, sides[-1]),
+        }
     return {
         "general_curves": {f"model {m}": results(f"general/curves/{m}.tsv") for m in MEMBERS},
         "tuning_curves": {
             name: results(f"{domain}/curves/{system.models[0]}.tsv")
             for name, system in tuned.items()
         },
-        "selections": {
-            "For the paper's method": results(f"{domain}/selection/source.txt"),
-            "For the adapted system": selected(domain, sides[-1]),
-        },
+        "selections": selections,
         "counts": list(map(results, counts)),
     }
 
@@ -59,7 +65,7 @@ def outside_file(wildcards):
 
 
 def print_new_reports():
-    for domain in experiment.domains:
+    for domain in REPORTED:
         digest = Path(results(f"{domain}/report.txt"))
         if digest.exists() and digest.stat().st_mtime >= STARTED:
-            print(f"\n{domain}\n{digest.read_text('utf-8')}")
+            print(f"\n{domain}\n{digest.read_text('utf-8')}Report: {digest.with_suffix('.html')}\n")

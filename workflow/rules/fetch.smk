@@ -39,7 +39,7 @@ rule download_wheel:
 
 rule fetch_pairs:
     input:
-        files=corpus_files,
+        files=lambda w: ancient(corpus_files(w)),
     output:
         sides=multiext(results("{section}/fetched/{name}"), ".source.txt", ".target.txt"),
     log:
@@ -52,6 +52,7 @@ rule fetch_pairs:
     params:
         stage="corpus.fetch:fetch",
         parts=lambda w: [part.model_dump() for part in corpus_parts(w.section, w.name)],
+        digests=lambda w: digests(corpus_files(w)),
         is_target_text=lambda w: w.name == "target",
         languages=experiment.languages.model_dump(),
     script:

@@ -1,21 +1,25 @@
 # Choose the model to ship, and report on all systems.
 
+from mtadapt.config.corpora import RESERVED_NAMES
+
 
 rule ship:
     input:
-        models=lambda w: [models_of(name, w.domain)[0] for name in single_systems_of(w.domain)],
-        translations=lambda w: translations(f"{w.domain}/dev", single_systems_of(w.domain)),
+        models=lambda w: [models_of(name, w.domain)[0] for name in single_networks_of(w.domain)],
+        translations=lambda w: translations(f"{w.domain}/dev", single_networks_of(w.domain)),
         reference=results("{domain}/dev/reference.txt"),
     output:
         model=directory(results("{domain}/model")),
         choice=results("{domain}/shipped.txt"),
     log:
         log_file("{domain}/ship"),
+    wildcard_constraints:
+        domain="|".join(REPORTED),
     conda:
         ENVIRONMENT
     params:
         stage="evaluation.shipping:ship",
-        searches=lambda w: {name: search_of(name) for name in single_systems_of(w.domain)},
+        searches=lambda w: {name: search_of(name) for name in single_networks_of(w.domain)},
         language=experiment.languages.target,
     script:
         STAGE
@@ -31,12 +35,13 @@ rule import_outside_system:
     log:
         log_file("{domain}/import-{system}"),
     wildcard_constraints:
-        system=r"(?!(?:source|reference|nmt|ensemble|adapted)\.txt)\w[\w.-]*",
+        system=rf"(?!(?:{'|'.join(RESERVED_NAMES)})\.txt)\w[\w.-]*",
     priority: 1
     conda:
         ENVIRONMENT
     params:
         stage="evaluation.outside:import_translation",
+        digests=lambda w: digests([outside_file(w)]),
     script:
         STAGE
 
@@ -56,6 +61,8 @@ rule report:
         digest=results("{domain}/report.txt"),
     log:
         log_file("{domain}/report"),
+    wildcard_constraints:
+        domain="|".join(REPORTED),
     conda:
         ENVIRONMENT
     threads: CORES
@@ -66,15 +73,16 @@ rule report:
         guides=lambda w: {
             n: experiment.selection.guide for n in systems_of(w.domain) if SYSTEMS[n].is_tuned
         },
-        has_own_dev=lambda w: bool(experiment.domains[w.domain].dev),
+        has_own_dev=lambda w: bool(setting(w.domain, "dev")),
         provenance=provenance,
+        digests=lambda w: digests(thesaurus()),
     script:
         STAGE
 
 
 rule summary:
     input:
-        reports=expand(results("{domain}/report.tsv"), domain=experiment.domains),
+        reports=expand(results("{domain}/report.tsv"), domain=REPORTED),
     output:
         summary=results("summary.tsv"),
         page=report(results("summary.html"), category="Summary"),

@@ -1,12 +1,11 @@
 # What each round of adaptation reads.
 #
-# Round `forward2` adapts the forward model on target-language text that `reverse1` translated,
-# and `reverse1` adapts the reverse model on source-language text that the general model
-# translated. With no target-language pool, the only round is `forward0`, which learns from the
-# general model's own translations.
+# Each round builds a phrase-based teacher, which translates the selected text of one language.
+# The last round faces forward, and each learns from the translations of the one before. With no
+# target-language pool there is one round.
 
 HAS_TARGET_POOL = bool(pool_parts("target"))
-LAST_ROUND = f"forward{experiment.adaptation.rounds if HAS_TARGET_POOL else 0}"
+ROUNDS = experiment.adaptation.rounds if HAS_TARGET_POOL else 1
 
 
 def pool_of(domain, side):
@@ -23,32 +22,49 @@ def selected(domain, side):
     return results(f"{domain}/selected/{side}.txt")
 
 
-def facing(wildcards, sides):
+def facing(round, sides):
     """The source and target of `sides`, swapped in a reverse round."""
-    return sides if wildcards.direction == "forward" else sides[::-1]
+    return sides[::-1] if (ROUNDS - int(round)) % 2 else sides
 
 
-def real_side(wildcards):
-    """The language of the real text that a round learns from."""
-    return "target" if wildcards.direction == "forward" and wildcards.round != "0" else "source"
+def round_text(domain, round):
+    """The text that a round translates, then that of the other language."""
+    return facing(round, [selected(domain, side) for side in ("source", "target")])
 
 
-def parent_of(direction):
-    return general_model(1 if direction == "forward" else "reverse")
+def round_pairs(domain, round):
+    """A round's text and its translation."""
+    return [round_text(domain, round)[0], results(f"{domain}/rounds/{round}.txt")]
 
 
-def teacher_of(wildcards):
-    direction = "forward" if real_side(wildcards) == "source" else "reverse"
-    earlier = int(wildcards.round) - 1
-    if earlier < 1:
-        return parent_of(direction)
-    return domain_model(wildcards.domain, f"{direction}{earlier}")
+def teacher_inputs(domain, round):
+    source_text, target_text = round_text(domain, round)
+    files = {"general": facing(round, bitext("general/train")), "source_text": source_text}
+    if HAS_TARGET_POOL:
+        files["target_text"] = target_text
+    if round > 1:
+        files["synthetic"] = round_pairs(domain, round - 1)[::-1]
+    # On the general dev set, tuning would turn the domain's language model off.
+    if experiment.domains[domain].dev or not HAS_TARGET_POOL:
+        files["dev"] = facing(round, bitext(f"{domain}/dev"))
+    return files
 
 
-def round_inputs(wildcards):
-    real = selected(wildcards.domain, real_side(wildcards))
-    translated = results(f"{wildcards.domain}/{wildcards.direction}{wildcards.round}/teacher.txt")
-    if wildcards.round == "0":
-        return {"synthetic": [real, translated]}
-    other_side = "source" if real_side(wildcards) == "target" else "target"
-    return {"synthetic": [translated, real], "other_text": selected(wildcards.domain, other_side)}
+def teacher_name(round):
+    return "phrase+domain" if int(round) == ROUNDS else f"teacher{round}"
+
+
+def round_of(teacher):
+    return next(round for round in range(1, ROUNDS + 1) if teacher_name(round) == teacher)
+
+
+def teacher_languages(wildcards):
+    codes = [experiment.languages.source, experiment.languages.target]
+    return dict(zip(("source", "target"), facing(round_of(wildcards.teacher), codes)))
+
+
+def synthetic_inputs(wildcards):
+    files = {"translated": round_pairs(wildcards.domain, ROUNDS)}
+    if ROUNDS > 1:
+        files["back_translated"] = round_pairs(wildcards.domain, ROUNDS - 1)[::-1]
+    return files

@@ -1,5 +1,7 @@
 # The paper's method: select pool text, pair it with its machine translation, and fine-tune.
 
+SHARDS = -(-experiment.selection.max_lines // 50_000)
+
 
 rule select:
     input:
@@ -23,9 +25,27 @@ rule select:
         STAGE
 
 
+use rule translate as translate_selection with:
+    input:
+        models=[general_model(1)],
+        source=results("{domain}/selection/source.txt"),
+    output:
+        translation=results("{domain}/selection/nmt-{shard,[0-9]+}.txt"),
+    log:
+        log_file("{domain}/translate-selection-{shard}"),
+    resources:
+        gpu=SEARCH_GPUS,
+    params:
+        stage="loading:translate_file",
+        store=STORE,
+        search=search_of("nmt"),
+        shard=lambda w: [int(w.shard), SHARDS],
+
+
 rule pair_up:
     input:
-        translated=translations("{domain}/selection", ["source", "nmt"]),
+        source=results("{domain}/selection/source.txt"),
+        shards=[results(f"{{domain}}/selection/nmt-{shard}.txt") for shard in range(SHARDS)],
         held_out=held_out("{domain}"),
     output:
         pairs=bitext("{domain}/synthetic"),
@@ -43,8 +63,8 @@ rule pair_up:
 rule fine_tune:
     input:
         parent=general_model("{member}"),
-        train=tokens("{domain}/synthetic"),
-        dev=tokens("{domain}/dev"),
+        train=bitext("{domain}/synthetic"),
+        dev=bitext("{domain}/dev"),
     output:
         model=directory(domain_model("{domain}", "{member}")),
         curve=results("{domain}/curves/{member}.tsv"),
@@ -53,8 +73,11 @@ rule fine_tune:
     conda:
         ENVIRONMENT
     threads: MEMBER_THREADS
+    resources:
+        gpu=TRAINING_GPUS,
     params:
         stage="neural.training:fine_tune_model",
+        store=STORE,
         settings=experiment.fine_tuning.model_dump(),
         seed=seed_of,
     script:

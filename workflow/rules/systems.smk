@@ -7,6 +7,7 @@ class System(NamedTuple):
     models: list
     is_tuned: bool = False  # Whether its models are a domain's own.
     is_limited: bool = False
+    is_neural: bool = True
 
 
 SYSTEMS = {
@@ -15,20 +16,26 @@ SYSTEMS = {
     "ensemble": System(MEMBERS),
     "nmt+synthetic": System(MEMBERS[:1], is_tuned=True),
     "ensemble+synthetic": System(MEMBERS, is_tuned=True),
-    "adapted": System([LAST_ROUND], is_tuned=True, is_limited=True),
+    "adapted": System(["adapted"], is_tuned=True, is_limited=True),
     "adapted+memory": System(["supervised"], is_tuned=True, is_limited=True),
+    "phrase": System(["phrase"], is_neural=False),
+    "phrase+domain": System(["phrase+domain"], is_tuned=True, is_neural=False),
 }
 
 
 def systems_of(domain):
     absent = {"ensemble", "ensemble+synthetic"} if len(MEMBERS) == 1 else set()
-    if not experiment.domains[domain].memory:
+    if not experiment.phrase.enabled:
+        absent.add("phrase")
+    if domain == "general":
+        absent |= {name for name, system in SYSTEMS.items() if system.is_tuned}
+    elif not experiment.domains[domain].memory:
         absent.add("adapted+memory")
     return [name for name in SYSTEMS if name not in absent]
 
 
-def single_systems_of(domain):
-    return [name for name in systems_of(domain) if len(SYSTEMS[name].models) == 1]
+def single_networks_of(domain):
+    return [n for n in systems_of(domain) if SYSTEMS[n].is_neural and len(SYSTEMS[n].models) == 1]
 
 
 def models_of(name, domain):
@@ -37,6 +44,8 @@ def models_of(name, domain):
 
 
 def search_of(name):
+    if not SYSTEMS[name].is_neural:
+        return None
     return experiment.decoding.model_dump(
         exclude=None if SYSTEMS[name].is_limited else {"length_limit", "length_slack"}
     )

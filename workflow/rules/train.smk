@@ -4,8 +4,8 @@
 rule train:
     input:
         subwords=results("general/subwords.json"),
-        train=tokens("general/train"),
-        dev=tokens("general/dev"),
+        train=bitext("general/train"),
+        dev=bitext("general/dev"),
     output:
         model=directory(general_model("{member}")),
         curve=results("general/curves/{member}.tsv"),
@@ -14,8 +14,11 @@ rule train:
     conda:
         ENVIRONMENT
     threads: MEMBER_THREADS
+    resources:
+        gpu=TRAINING_GPUS,
     params:
         stage="neural.training:train_model",
+        store=STORE,
         languages=experiment.languages.model_dump(),
         network=experiment.network.model_dump(),
         settings=experiment.training.model_dump(),
@@ -24,19 +27,22 @@ rule train:
         STAGE
 
 
-use rule train as train_reverse with:
+rule train_phrase:
     input:
-        subwords=results("general/subwords.json"),
-        train=tokens("general/train")[::-1],
-        dev=tokens("general/dev")[::-1],
+        # Only so that it waits, as the networks do, for the checks of the input.
+        ancient(results("general/subwords.json")),
+        train=bitext("general/train"),
+        dev=bitext("general/dev"),
     output:
-        model=directory(general_model("reverse")),
-        curve=results("general/curves/reverse.tsv"),
+        model=directory(general_model("phrase")),
     log:
-        log_file("general/train-reverse"),
+        log_file("general/train-phrase"),
+    conda:
+        ENVIRONMENT
     params:
-        stage="neural.training:train_model",
-        languages={"source": experiment.languages.target, "target": experiment.languages.source},
-        network=experiment.network.model_dump(),
-        settings=experiment.training.model_dump(),
-        seed=experiment.ensemble.seed,
+        stage="phrase.training:train_phrase_model",
+        store=STORE,
+        languages=experiment.languages.model_dump(),
+        max_words=experiment.phrase.max_words,
+    script:
+        STAGE

@@ -13,9 +13,12 @@ rule translate:
         system="|".join(name.replace("+", "[+]") for name in SYSTEMS),
     conda:
         ENVIRONMENT
-    threads: lambda w: CORES if w.set == "selection" else MEMBER_THREADS
+    threads: MEMBER_THREADS
+    resources:
+        gpu=lambda w: SEARCH_GPUS if SYSTEMS[w.system].is_neural else 0,
     params:
-        stage="neural.translator:translate_file",
+        stage="loading:translate_file",
+        store=STORE,
         search=lambda w: search_of(w.system),
     script:
         STAGE

@@ -1,62 +1,44 @@
 """The pairs on which a model is adapted."""
 
 import random
-from collections import Counter
-from collections.abc import Iterable
 from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
-from mtadapt.adaptation.gloss import gloss, vary_case
-from mtadapt.adaptation.lexicon import Lexicon, aligned_words, cognates
 from mtadapt.adaptation.replay import covering_pairs, random_pairs
 from mtadapt.config.stages import CleaningSettings
-from mtadapt.corpus.fingerprints import fingerprint_files, fingerprint_lines, is_among
-from mtadapt.corpus.lines import Bitext, Pair, read_lines, read_pairs, write_pairs
+from mtadapt.corpus.fingerprints import fingerprint_files
+from mtadapt.corpus.lines import Bitext, Pair, read_pairs, write_pairs
 from mtadapt.corpus.sieve import Sieve, write_counts
 from mtadapt.corpus.splits import HELD_OUT
-from mtadapt.text.words import is_repeating, words_of
+from mtadapt.text.words import WORD, is_repeating, vocabulary_of
 
-_REPLAY_SHARE = 0.5
-_PAIRS_TO_ALIGN = 5
-_PAIRS_TO_REPLAY = 1
+_REPLAY_SHARE = 0.2
 _MEMORY_COPIES = 4
+_LONGEST_TITLE = 8
+_TITLE_CHANCE = 0.4
 
 
-def mix_round(
+def mix_synthetic(
     *,
-    name: str,
-    synthetic: Bitext,
+    translated: Bitext,
     general: Bitext,
     held_out: list[Path],
     cleaning: CleaningSettings,
     pairs: Bitext,
     counts: Path,
-    other_text: Path | None = None,
+    back_translated: Bitext | None = None,
 ) -> None:
-    """With `other_text`, the domain's text in the source language, the targets are real."""
-    rng = random.Random(0)
-    scored = fingerprint_files(held_out)
-    sieve = Sieve.of(name, synthetic)
-    sieve.clean(cleaning)
-    sieve.drop(
-        "repeating",
-        np.array([is_repeating(*p) or is_repeating(*p[::-1]) for p in read_pairs(synthetic)]),
-    )
-    sieve.drop_matches(HELD_OUT, scored)
-    mixture = list(compress(read_pairs(synthetic), sieve.kept))
-    vocabulary = _count_words(read_lines(synthetic.target))
-    if other_text:
-        lexicon = induce_lexicon(general, vocabulary, _count_words(read_lines(other_text)))
-        glosses = [(gloss(line, lexicon, rng), line) for line in read_lines(synthetic.target)]
-        is_scored = is_among(fingerprint_lines([source for source, _ in glosses]), scored)
-        mixture += compress(glosses, ~is_scored)
-    mixture = [(vary_case(source, rng), target) for source, target in mixture]
-    replay = random_pairs(general, _REPLAY_SHARE * _size(mixture), rng)
-    replay += covering_pairs(read_pairs(general), vocabulary, _PAIRS_TO_REPLAY)
-    write_pairs(pairs, mixture + replay)
-    write_counts(counts, [sieve])
+    """`translated` has real sources, and `back_translated` has real targets."""
+    sieves = [_sift("translated", translated, held_out, cleaning)]
+    mixture = list(compress(read_pairs(translated), sieves[0].kept))
+    if back_translated:
+        sieves.append(_sift("back-translated", back_translated, held_out, cleaning))
+        rng, kept = random.Random(0), compress(read_pairs(back_translated), sieves[1].kept)
+        mixture += [(vary_case(source, rng), target) for source, target in kept]
+    write_pairs(pairs, with_replay(mixture, general))
+    write_counts(counts, sieves)
 
 
 def mix_memory(
@@ -67,22 +49,32 @@ def mix_memory(
     cleaning: CleaningSettings,
     pairs: Bitext,
 ) -> None:
-    sieve = Sieve.of("memory", memory)
+    real = list(compress(read_pairs(memory), _sift("memory", memory, held_out, cleaning).kept))
+    mixture = real * _MEMORY_COPIES
+    write_pairs(pairs, mixture + random_pairs(general, _size(mixture)))
+
+
+def with_replay(mixture: list[Pair], general: Bitext) -> list[Pair]:
+    vocabulary = vocabulary_of(target for _, target in mixture)
+    replay = random_pairs(general, _REPLAY_SHARE * _size(mixture))
+    return mixture + replay + covering_pairs(general, 1, dict.fromkeys(vocabulary, 1))
+
+
+def vary_case(line: str, rng: random.Random) -> str:
+    """Put some short lines in title case. General text teaches that such words are names, to be
+    copied; in headings and catalogues they are not."""
+    if line.count(" ") < _LONGEST_TITLE and rng.random() < _TITLE_CHANCE:
+        return WORD.sub(lambda word: word[0][0].upper() + word[0][1:], line)
+    return line
+
+
+def _sift(name: str, pairs: Bitext, held_out: list[Path], cleaning: CleaningSettings) -> Sieve:
+    sieve = Sieve.of(name, pairs)
     sieve.clean(cleaning)
+    repeats = [is_repeating(*pair) or is_repeating(*pair[::-1]) for pair in read_pairs(pairs)]
+    sieve.drop("repeating", np.array(repeats))
     sieve.drop_matches(HELD_OUT, fingerprint_files(held_out))
-    sieve.write(pairs)
-    mixture = list(read_pairs(pairs)) * _MEMORY_COPIES
-    write_pairs(pairs, mixture + random_pairs(general, _size(mixture), random.Random(0)))
-
-
-def induce_lexicon(general: Bitext, targets: Counter[str], sources: Counter[str]) -> Lexicon:
-    aligned = aligned_words(covering_pairs(read_pairs(general), targets, _PAIRS_TO_ALIGN))
-    unknown = Counter({word: count for word, count in targets.items() if word not in aligned})
-    return cognates(unknown, sources) | aligned
-
-
-def _count_words(lines: Iterable[str]) -> Counter[str]:
-    return Counter(word for line in lines for word in words_of(line))
+    return sieve
 
 
 def _size(pairs: list[Pair]) -> int:

@@ -3,27 +3,27 @@
 import heapq
 import random
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Mapping
 
 from mtadapt.corpus.lines import Bitext, Pair, read_pairs
 from mtadapt.text.words import words_of
 
 
 def covering_pairs(
-    general: Iterable[Pair], vocabulary: Collection[str], per_word: int
+    general: Bitext, side: int, wanted: Mapping[str, int], otherwise: int = 0
 ) -> list[Pair]:
-    """For each word of `vocabulary`, the shortest pairs that have it on the target side."""
+    """For each word, as many as are `wanted` of the shortest pairs that have it on `side`."""
     shortest: dict[str, list[tuple[int, Pair]]] = defaultdict(list)
-    for pair in general:
-        entry = (-len(pair[1]), pair)
-        for word in set(words_of(pair[1])):
-            if word in vocabulary:
+    for pair in read_pairs(general):
+        entry = (-len(pair[side]), pair)
+        for word in set(words_of(pair[side])):
+            if count := wanted.get(word, otherwise):
                 heap = shortest[word]
-                (heapq.heappush if len(heap) < per_word else heapq.heappushpop)(heap, entry)
+                (heapq.heappush if len(heap) < count else heapq.heappushpop)(heap, entry)
     return sorted({pair for heap in shortest.values() for _, pair in heap})
 
 
-def random_pairs(general: Bitext, target_bytes: float, rng: random.Random) -> list[Pair]:
+def random_pairs(general: Bitext, target_bytes: float) -> list[Pair]:
     """About `target_bytes` of the corpus, or all of it if it is smaller."""
-    share = target_bytes / general.target.stat().st_size
+    rng, share = random.Random(0), target_bytes / general.target.stat().st_size
     return [pair for pair in read_pairs(general) if rng.random() < share]

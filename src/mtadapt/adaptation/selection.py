@@ -12,7 +12,7 @@ from mtadapt.adaptation.centroid import Centroid
 from mtadapt.adaptation.ngrams import Classifier, MooreLewis
 from mtadapt.config.stages import Selector
 from mtadapt.corpus.fingerprints import fingerprint_files, fingerprint_lines
-from mtadapt.corpus.lines import read_lines
+from mtadapt.corpus.lines import read_lines, write_lines
 from mtadapt.corpus.parallel import map_blocks
 from mtadapt.corpus.sieve import Sieve, lowest, write_counts
 from mtadapt.corpus.splits import HELD_OUT
@@ -49,6 +49,7 @@ def select(
     counts: Path,
     is_guide_translated: bool = False,
     keeps_small_pool: bool = False,
+    adds_guide: bool = False,
 ) -> None:
     """With `keeps_small_pool`, a pool within the cap is taken whole: it may all be in-domain."""
     sieve = Sieve.of(name, [pool])
@@ -59,6 +60,8 @@ def select(
         sieve.drop("not like the domain", scores < 0)
         sieve.drop("over the cap", ~lowest(-scores, max_lines, among=sieve.kept))
     sieve.write([selection])
+    if adds_guide:
+        write_lines(selection, dict.fromkeys([*read_lines(selection), *read_lines(guide)]))
     write_counts(counts, [sieve])
 
 

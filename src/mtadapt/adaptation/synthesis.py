@@ -8,9 +8,11 @@ from mtadapt.corpus.sieve import Sieve, write_counts
 from mtadapt.corpus.splits import HELD_OUT
 
 
-def pair_up(*, translated: Bitext, held_out: list[Path], pairs: Bitext, counts: Path) -> None:
+def pair_up(
+    *, source: Path, shards: list[Path], held_out: list[Path], pairs: Bitext, counts: Path
+) -> None:
     """A new source line may translate into a test reference, so the pairs are checked again."""
-    sieve = Sieve.of("synthetic", translated)
+    sieve = Sieve("synthetic", [[source], shards])
     sieve.drop_empty()
     sieve.drop_matches(HELD_OUT, fingerprint_files(held_out))
     sieve.write(pairs)

@@ -101,8 +101,11 @@ MonolingualOrSize = Annotated[
 ]
 
 
+RESERVED_NAMES = ("source", "reference", "nmt", "ensemble", "adapted", "phrase")
+
+
 def _check_name_is_free(name: str) -> str:
-    if name in ("source", "reference", "nmt", "ensemble", "adapted"):
+    if name in RESERVED_NAMES:
         raise ValueError(f"the report uses the name `{name}`, so an outside system cannot")
     return name
 

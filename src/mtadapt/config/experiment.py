@@ -13,7 +13,9 @@ from mtadapt.config.stages import (
     EnsembleSettings,
     EvaluationSettings,
     FineTuningSettings,
+    HardwareSettings,
     NetworkSettings,
+    PhraseSettings,
     SelectionSettings,
     SubwordSettings,
     TrainingSettings,
@@ -32,7 +34,8 @@ DomainName = Annotated[str, Field(pattern=r"^\w[\w-]*$"), AfterValidator(_check_
 
 
 class Experiment(Section):
-    """One language pair, one general model, and any number of domains."""
+    """One language pair, one general model, and any number of domains. With no domain, the
+    report is `general/report.tsv`, on the general systems."""
 
     results: str = "results"
     """The folder for everything that the experiment makes."""
@@ -41,17 +44,19 @@ class Experiment(Section):
     languages: Languages
     general: General
     pool: Pool = Pool()
-    domains: Annotated[dict[DomainName, Domain], Field(min_length=1)]
+    domains: dict[DomainName, Domain] = Field(default={})
     cleaning: CleaningSettings = CleaningSettings()
     subwords: SubwordSettings = SubwordSettings()
     network: NetworkSettings = NetworkSettings()
     training: TrainingSettings = TrainingSettings()
     ensemble: EnsembleSettings = EnsembleSettings()
+    phrase: PhraseSettings = PhraseSettings()
     selection: SelectionSettings = SelectionSettings()
     fine_tuning: FineTuningSettings = FineTuningSettings()
     adaptation: AdaptationSettings = AdaptationSettings()
     decoding: DecodingSettings = DecodingSettings()
     evaluation: EvaluationSettings = EvaluationSettings()
+    hardware: HardwareSettings = HardwareSettings()
 
     @model_validator(mode="after")
     def _check_selection_has_text(self) -> Self:

@@ -20,17 +20,24 @@ class CleaningSettings(Section):
 
 
 class SubwordSettings(Section):
-    """Byte-pair encoding, learned jointly on both sides of the general corpus."""
+    """Byte-pair encoding, learned on the general corpus."""
 
     merges: PositiveInt = 8000
     """The number of merge operations."""
     fold_case: bool = True
     """Write `Order` and `ORDER` as a case mark and `order`, so that they share what is learned."""
+    target: Literal["joint", "separate", "characters"] = "joint"
+    """The target's vocabulary: the source's (`joint`), its own subwords (`separate`), or its 300
+    commonest `characters`."""
 
 
 class NetworkSettings(Section):
-    """The LSTM encoder-decoder with additive attention."""
+    """The recurrent encoder-decoder with additive attention."""
 
+    cell: Literal["lstm", "gru"] = "lstm"
+    """The recurrent unit of the encoder and the decoder."""
+    decoder_layers: PositiveInt = 1
+    """The depth of the decoder."""
     embedding_size: PositiveInt = 256
     """The width of the embeddings and of the output layer."""
     encoder_size: PositiveInt = 128
@@ -39,8 +46,10 @@ class NetworkSettings(Section):
     """The width of the decoder."""
     attention_size: PositiveInt = 128
     """The width of the attention scorer."""
+    attention_sees_previous: bool = False
+    """Show the scorer the previous target embedding, as well as the decoder's state."""
     tie_embeddings: bool = True
-    """Use one matrix for source embeddings, target embeddings and output weights."""
+    """Use the output weights as target embeddings, and with a joint vocabulary as source ones."""
     lexical_shortcut: bool = True
     """Show the output layer the attended source embeddings, which teaches it to copy."""
     noise: NonNegativeFloat = 0.01
@@ -94,6 +103,22 @@ class EnsembleSettings(Section):
     """The first model's random seed. The others count up from it."""
 
 
+class PhraseSettings(Section):
+    """The `phrase` system."""
+
+    enabled: bool = True
+    """Whether to build it. The teachers of `adapted` do not depend on it."""
+    max_words: PositiveInt = 5_000_000
+    """A corpus with more source words is thinned evenly. Each million takes about 1 GB."""
+
+
+class HardwareSettings(Section):
+    """What jobs ask for. Changing these reruns nothing."""
+
+    gpus: NonNegativeInt = 1
+    """GPUs for training one model, if the machine has so many. With 0, no job uses a GPU."""
+
+
 class SelectionSettings(Section):
     """The pool text that the paper's method learns from."""
 
@@ -106,7 +131,7 @@ class SelectionSettings(Section):
 
 
 class AdaptedTrainingSettings(FineTuningSettings):
-    """How each round of adaptation is trained."""
+    """How the `adapted` systems are trained."""
 
     learning_rate: PositiveFloat = 0.002
     """The peak step size."""
@@ -121,10 +146,10 @@ class AdaptationSettings(Section):
 
     method: Selector = "classifier"
     """How to select from the pool of each language, as in `selection`."""
-    max_lines: PositiveInt = 20000
+    max_lines: PositiveInt = 25000
     """The most lines to select in each language. A pool of no more than this is used whole."""
     rounds: PositiveInt = 2
-    """Models adapted in turn, in alternate directions. Each back-translates for the next."""
+    """Teachers built in turn, in alternate directions. Each learns from the one before."""
     training: AdaptedTrainingSettings = AdaptedTrainingSettings()
 
 
@@ -136,7 +161,8 @@ class SearchSettings(Section):
     length_penalty: NonNegativeFloat = 1.0
     """Finished hypotheses are ranked by log probability over length to this power."""
     length_limit: PositiveFloat = 3.0
-    """The most output subwords for each source subword, before `length_slack` is added."""
+    """The most output subwords for each source subword, before `length_slack` is added. A
+    character-level decoder counts characters on both sides."""
     length_slack: NonNegativeInt = 10
     """Subwords allowed beyond that, which keeps short lines from being cut."""
 
@@ -146,7 +172,8 @@ class DecodingSettings(SearchSettings):
     three times the source's length plus ten."""
 
     length_limit: PositiveFloat = 1.5
-    """The most output subwords for each source subword, before `length_slack` is added."""
+    """The most output subwords for each source subword, before `length_slack` is added. A
+    character-level decoder counts characters on both sides."""
     length_slack: NonNegativeInt = 4
     """Subwords allowed beyond that, which keeps short lines from being cut."""
 

@@ -6,11 +6,11 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import Stemmer
 from numpy.typing import NDArray
 
 from mtadapt.evaluation.alignment import align
 from mtadapt.evaluation.synonyms import read_synonyms
+from mtadapt.text.stems import stemmer
 
 _SYNONYM, _STEM, _EXACT = 1, 2, 3
 
@@ -21,7 +21,7 @@ class Meteor:
     ) -> None:
         self.language = language
         self.tokenise = tokenise
-        stages = ["exact", "stem"] if _stemmer(language) else ["exact"]
+        stages = ["exact"] if stemmer(language) is str else ["exact", "stem"]
         # A thesaurus lists lemmas, so inflected words find their senses by stem.
         self.senses: dict[str, set[int]] = defaultdict(set)
         if synonyms:
@@ -63,16 +63,7 @@ class Meteor:
         return matches, chunks, len(hypothesis), len(reference)
 
     def _stems(self, words: list[str]) -> list[str]:
-        stemmer = _stemmer(self.language)
-        return list(stemmer.stemWords(words)) if stemmer else words
-
-
-@cache
-def _stemmer(language: str) -> "Stemmer.Stemmer | None":
-    try:
-        return Stemmer.Stemmer(language)
-    except KeyError:
-        return None
+        return list(map(stemmer(self.language), words))
 
 
 def _equal(rows: list[str], columns: list[str]) -> NDArray[np.bool_]:

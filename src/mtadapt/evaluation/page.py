@@ -72,7 +72,7 @@ def report_page(
         lengths=Histograms.of({name: word_counts(lines) for name, lines in texts.items()}),
         by_length=_bleu_by_length(comparison, source),
         general_curves=_curves(made.general_curves),
-        tuning_curves=_curves(made.tuning_curves),
+        tuning_curves=made.tuning_curves and _curves(made.tuning_curves),
         selections={title: _spread(path) for title, path in made.selections.items()},
         counts={
             name: dict(steps.to_numpy()[:, 1:])

@@ -42,7 +42,7 @@ def write_report(
     extra: dict[str, Any] = {
         "general_bleu": _bleu(general, language),
         "dev_bleu": _bleu(dev, language),
-        "selected_by": pd.Series(guides),
+        "selected_by": pd.Series(guides, dtype=str),
         "shipped": ["yes" if system == shipped else "no" for system in systems],
     }
     for name, column in extra.items():
@@ -52,7 +52,7 @@ def write_report(
     conclusion = verdict(comparison, shipped, table, has_own_dev)
     sources = list(read_lines(source))
     write_lines(page, [report_page(domain, sources, comparison, table, conclusion, provenance)])
-    write_lines(digest, [for_terminal(table), "", *conclusion, f"Report: {page}"])
+    write_lines(digest, [for_terminal(table), "", *conclusion])
 
 
 def write_summary(*, reports: list[Path], summary: Path, page: Path) -> None:

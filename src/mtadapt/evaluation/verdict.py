@@ -5,19 +5,32 @@ import pandas as pd
 from mtadapt.evaluation.comparison import Comparison
 from mtadapt.evaluation.significance import SIGNIFICANCE_LEVEL
 
-_LIMITED = "nmt+limit"
+_LIMITED, _TEACHER = "nmt+limit", "phrase+domain"
 
 
 def verdict(
     comparison: Comparison, shipped: str, table: pd.DataFrame, has_own_dev: bool
 ) -> list[str]:
     """A headline, then its grounds."""
+    sentences = _judge(comparison, shipped, table, has_own_dev)
+    if _TEACHER in table.index and table["dev_bleu"][_TEACHER] > table["dev_bleu"][shipped]:
+        sentences.append(
+            f"The phrase-based {_TEACHER} did better on the dev set, and scores "
+            f"{table['bleu'][_TEACHER]:.1f} on the test set. Compare their output, as BLEU "
+            f"favours such systems; it is in models/{_TEACHER}."
+        )
+    return sentences
+
+
+def _judge(
+    comparison: Comparison, shipped: str, table: pd.DataFrame, has_own_dev: bool
+) -> list[str]:
     baseline, bleu = comparison.baseline, comparison.estimates["bleu"]
     dev = "the dev set" if has_own_dev else "the general dev set, as this domain has none"
     if shipped == baseline:
         return [
             f"Ship {baseline}, the general model.",
-            f"No adapted model beat it on {dev}. "
+            f"No other network beat it on {dev}. "
             f"It scores {bleu[baseline].score:.1f} BLEU on the test set.",
         ]
     gain = bleu[shipped] - bleu[baseline]
@@ -30,7 +43,7 @@ def verdict(
     change = general[shipped] - general[baseline]
     sentences = [
         f"Ship {shipped}: {gain.score:+.1f} BLEU over the general model.",
-        f"It did best of the single models on {dev}. On the test set it scores "
+        f"It did best of the single networks on {dev}. On the test set it scores "
         f"{bleu[shipped].score:.1f} BLEU against {bleu[baseline].score:.1f} for {baseline}, "
         f"{reading} (95% interval {low:+.1f} to {high:+.1f}, p = {gain.p_value:.3f}).",
         f"On general text it {'loses' if change < 0 else 'gains'} {abs(change):.1f} BLEU, from "

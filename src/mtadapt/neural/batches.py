@@ -1,6 +1,8 @@
 """Batches of sentences of like length, under a budget of tokens."""
 
 from collections.abc import Iterator
+from itertools import repeat
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ from torch import Tensor
 from mtadapt.corpus.lines import Bitext
 from mtadapt.text.subwords import PAD
 from mtadapt.text.tokens import Sentences
+from mtadapt.text.vocabulary import Vocabulary
 
 
 class Batch(NamedTuple):
@@ -18,6 +21,16 @@ class Batch(NamedTuple):
     target: Tensor  # [B, T]
     # Where the flattened target is not padding. Found on the host, so a GPU never waits for it.
     positions: Tensor
+
+    def share(self, index: int, count: int) -> "Batch":
+        """Every `count`th pair, from `index` on. If that is none, a pair that has no loss."""
+        if count == 1:
+            return self
+        source, target = self.source[index::count], self.target[index::count]
+        if not len(source):
+            source, target = self.source[:1], torch.full_like(self.target[:1], PAD)
+        positions = torch.arange(target.numel(), device=target.device)  # The loss skips padding.
+        return Batch(source, target, positions)
 
 
 class Pairs:
@@ -30,15 +43,19 @@ class Pairs:
         self.target_tokens = len(target.ids)
 
     @classmethod
-    def open(cls, tokens: Bitext) -> "Pairs":
-        return cls(*map(Sentences.open, tokens))
+    def encode_files(cls, corpus: Bitext, vocabulary: Vocabulary, folder: Path | None) -> "Pairs":
+        return cls(*map(Sentences.encode_file, corpus, vocabulary, repeat(folder)))
 
     def batches(
-        self, budget: int, device: torch.device, shuffle: np.random.Generator | None = None
+        self,
+        budget: int,
+        device: torch.device,
+        shuffle: np.random.Generator | None = None,
+        skip: int = 0,
     ) -> Iterator[Batch]:
         """Every pair once. The number of batches does not depend on `shuffle`."""
         groups = group_by_length(self.lengths, budget, shuffle)
-        for rows in groups:
+        for rows in groups[skip:]:
             target = self.target.padded(rows)
             arrays = self.source.padded(rows), target, np.flatnonzero(target != PAD)
             yield Batch(*(torch.from_numpy(a).to(device, non_blocking=True) for a in arrays))

@@ -1,8 +1,12 @@
 """Where the network runs, and in which precision."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import torch
+from torch import distributed
 
 
 @dataclass(frozen=True)
@@ -28,3 +32,25 @@ class Hardware:
     def __str__(self) -> str:
         dtype = str(self.dtype).removeprefix("torch.")
         return f"{self.device} in {dtype}, CPU threads: {torch.get_num_threads()}"
+
+
+@contextmanager
+def process_group() -> Iterator[None]:
+    """Join the other processes that torchrun started, each on its own GPU if there are any."""
+    if torch.cuda.is_available():
+        torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
+    distributed.init_process_group("nccl" if torch.cuda.is_available() else "gloo")
+    try:
+        yield
+    finally:
+        distributed.destroy_process_group()
+
+
+def rank_and_size() -> tuple[int, int]:
+    if not (distributed.is_available() and distributed.is_initialized()):
+        return 0, 1
+    return distributed.get_rank(), distributed.get_world_size()
+
+
+def is_out_of_memory(error: RuntimeError) -> bool:
+    return isinstance(error, torch.OutOfMemoryError) or "can't allocate memory" in str(error)

@@ -5,10 +5,12 @@ sentence's translation does not depend on its neighbours.
 """
 
 from collections.abc import Iterator
+from functools import cache
 
 import torch
 from torch import Tensor, nn
 
+from mtadapt.neural.cells import GruCell, LstmCell
 from mtadapt.neural.kernels import as_floats, to_seven_bits
 from mtadapt.neural.network import Network
 
@@ -16,8 +18,8 @@ from mtadapt.neural.network import Network
 _STEPS, _ZERO = 63, 64
 _DEVIATIONS = 5
 _PLAIN_OUTPUT = (1.0, 0, torch.float32, "none", (), "")  # Not requantised, and no activation.
-_FEWEST_WEIGHTS = 100_000  # A call costs as much as a smaller layer saves.
-_TILE = 2048  # Outputs at a time, so that they stay in cache.
+_FEWEST_WEIGHTS = 60_000  # A call costs as much as a smaller layer saves.
+_TILES = [(300, 512), (30, 2048)]  # From so many rows on, so many columns.
 
 
 def quantise(network: Network) -> None:
@@ -26,12 +28,15 @@ def quantise(network: Network) -> None:
     previous, context = _range_of(network.target_norm), _range_of(network.annotation_norm)
     ranges = {
         "input_gates": previous,
-        "recurrent_gates": torch.cat([hidden, context]),
         "query": hidden,
         "from_hidden.0": _range_of(network.hidden_norm),
         "from_context.0": context,
         "output": torch.ones(network.settings.embedding_size),
     }
+    for depth, cell in enumerate(network.cells):
+        assert isinstance(cell, LstmCell | GruCell)
+        inputs = cell.input_ranges(hidden if depth else context, hidden)
+        ranges |= {f"cells.{depth}.{name}": sizes for name, sizes in inputs.items()}
     for name, input_range in ranges.items():
         layer = network.get_submodule(name)
         if isinstance(layer, nn.Linear) and layer.weight.numel() >= _FEWEST_WEIGHTS:
@@ -52,22 +57,26 @@ class Int8Linear(nn.Module):
         offsets = -_ZERO * scales * rounded.sum(dim=1)
         if linear.bias is not None:
             offsets += linear.bias
-        parts = (part.split(_TILE) for part in (rounded.to(torch.int8), scales, offsets))
-        self.packed = [
-            (torch.ops.onednn.qlinear_prepack(w, None), s, torch.zeros(len(s), dtype=torch.long), o)
-            for w, s, o in zip(*parts, strict=True)
-        ]
+        self.parts = rounded.to(torch.int8), scales, offsets
+        self.packed = cache(self._pack)
 
     def forward(self, x: Tensor) -> Tensor:
-        first, *rest = self.tiles(x)
-        return (torch.cat([first, *rest], dim=1) if rest else first).view(*x.shape[:-1], -1)
+        (y,) = self.tiles(x, len(self.weight))
+        return y.view(*x.shape[:-1], -1)
 
-    def tiles(self, x: Tensor) -> Iterator[Tensor]:
-        """The outputs [row, output], a few columns at a time."""
+    def tiles(self, x: Tensor, columns: int | None = None) -> Iterator[Tensor]:
+        """The outputs [row, output], by default in tiles that stay in cache."""
         rows = as_floats(x).reshape(-1, x.shape[-1])
         steps = torch.from_numpy(to_seven_bits(rows, self.steps_per_unit, _ZERO))
-        for weights in self.packed:
+        columns = columns or next((c for r, c in _TILES if len(rows) >= r), len(self.weight))
+        for weights in self.packed(columns):
             yield torch.ops.onednn.qlinear_pointwise(steps, 1.0, 0, *weights, *_PLAIN_OUTPUT)
+
+    def _pack(self, columns: int) -> list[tuple[Tensor, ...]]:
+        return [
+            (torch.ops.onednn.qlinear_prepack(w, None), s, torch.zeros(len(s), dtype=torch.long), o)
+            for w, s, o in zip(*(part.split(columns) for part in self.parts), strict=True)
+        ]
 
 
 def _range_of(norm: nn.LayerNorm) -> Tensor:

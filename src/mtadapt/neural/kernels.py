@@ -15,7 +15,7 @@ _kernel = njit(
     cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz", "nnan"}
 )
 
-_ZERO, _ONE = np.float32(0), np.float32(1)
+_ZERO, _ONE, _TWO = np.arange(3, dtype=np.float32)
 _LOG2_E, _MOST_DOUBLINGS = np.float32(np.log2(np.e)), np.float32(60)
 # 2**x on [0, 1], to within fp32's rounding.
 _C5, _C4, _C3, _C2, _C1, _C0 = np.polyfit(
@@ -86,6 +86,24 @@ def energies_backward(
                 d_keys[b, s, a] += d_sum
                 d_queries[b, k, a] += d_sum
     return d_queries
+
+
+@_kernel
+def lstm_update(bias: Floats, product: Floats, cell: Floats) -> Floats:
+    """The new output and cell [2, row, size], from the two terms [row, 4, size] of the gates."""
+    state = np.empty((2, *cell.shape), np.float32)
+    gates = np.empty(product.shape[1:], np.float32)
+    for row in range(len(cell)):
+        for gate in range(4):
+            for at in range(cell.shape[1]):
+                gates[gate, at] = _ONE / (
+                    _ONE + _exp(-bias[row, gate, at] - product[row, gate, at])
+                )
+        for at in range(cell.shape[1]):
+            new = gates[1, at] * cell[row, at] + gates[0, at] * (_TWO * gates[3, at] - _ONE)
+            state[0, row, at] = gates[2, at] * (_TWO / (_ONE + _exp(-_TWO * new)) - _ONE)
+            state[1, row, at] = new
+    return state
 
 
 @_kernel

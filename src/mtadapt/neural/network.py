@@ -4,6 +4,7 @@ Shapes: B sentences, S source positions, T target positions, K hypotheses (1 in 
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import torch
@@ -12,6 +13,7 @@ from torch import Tensor, nn
 
 from mtadapt.config.stages import NetworkSettings
 from mtadapt.neural.attention import Scorer
+from mtadapt.neural.cells import Apply, GruCell, LstmCell, tanh
 from mtadapt.neural.deferred import DeferredProduct
 from mtadapt.text.subwords import PAD, START
 
@@ -20,6 +22,10 @@ VOCABULARY_BLOCK = 64
 
 _SOURCE, _TARGET = 0, 1
 _LARGEST_TABLE = 1 << 24
+_CELLS: dict[str, tuple[Callable[..., nn.RNNBase], type[LstmCell | GruCell]]] = {
+    "lstm": (nn.LSTM, LstmCell),
+    "gru": (nn.GRU, GruCell),
+}
 
 Product = Callable[[Tensor], Tensor]
 
@@ -33,10 +39,16 @@ class Memory(NamedTuple):
     padding: Tensor  # [B, 1, S]: minus infinity at padding, else zero
 
 
-class State(NamedTuple):
-    hidden: Tensor  # [B, K, decoder]
-    cell: Tensor  # [B, K, decoder]
-    context: Tensor  # [B, K, 2 encoder]
+# The context [B, K, 2 encoder], then each part [B, K, decoder] of each layer's state.
+State = list[Tensor]
+
+
+class _Previous(NamedTuple):
+    """What the previous token adds to the first layer's gates, the features and the query."""
+
+    gates: Tensor
+    features: Tensor
+    query: Tensor | None = None
 
 
 class NoisyNorm(nn.LayerNorm):
@@ -54,13 +66,17 @@ class NoisyNorm(nn.LayerNorm):
 
 
 class Network(nn.Module):
-    def __init__(self, settings: NetworkSettings, vocabulary_size: int) -> None:
+    def __init__(
+        self, settings: NetworkSettings, vocabulary_size: int, source_size: int | None = None
+    ) -> None:
+        """`source_size` is that of the source's vocabulary, if it is not the target's."""
         super().__init__()
         self.settings = settings
         self.vocabulary_size = vocabulary_size
         rows = -(-vocabulary_size // VOCABULARY_BLOCK) * VOCABULARY_BLOCK
         embedding, decoder = settings.embedding_size, settings.decoder_size
         annotation, attention = 2 * settings.encoder_size, settings.attention_size
+        layers = settings.decoder_layers
 
         def norm(size: int) -> NoisyNorm:
             return NoisyNorm(size, settings.noise)
@@ -70,62 +86,77 @@ class Network(nn.Module):
 
         self.output = nn.Linear(embedding, rows)
         nn.init.normal_(self.output.weight, std=embedding**-0.5)
-        # Source and target embeddings. Tied, both are the output layer's weights.
+        # Source and target embeddings. Those that are missing are the output layer's weights.
+        untied = 2 if not settings.tie_embeddings else 1 if source_size else 0
         self.embeddings = nn.ParameterList(
-            torch.randn(rows, embedding) * embedding**-0.5
-            for _ in range(0 if settings.tie_embeddings else 2)
+            torch.randn(size, embedding) * embedding**-0.5
+            for size in (source_size or rows, rows)[:untied]
         )
         self.dropout = nn.Dropout(settings.dropout)
 
+        encoder, cell = _CELLS[settings.cell]
         self.source_norm = norm(embedding)
-        self.rightward = nn.LSTM(embedding, settings.encoder_size, batch_first=True)
-        self.leftward = nn.LSTM(embedding, settings.encoder_size, batch_first=True)
+        self.rightward = encoder(embedding, settings.encoder_size, batch_first=True)
+        self.leftward = encoder(embedding, settings.encoder_size, batch_first=True)
         self.annotation_norm = norm(annotation)
-        self.initial_state = projection(annotation, 2 * decoder)
+        self.initial_state = projection(annotation, layers * cell.PARTS * decoder)
 
         self.key = nn.Linear(annotation, attention)
         self.query = nn.Linear(decoder, attention, bias=False)
+        if settings.attention_sees_previous:
+            self.previous_query = nn.Linear(embedding, attention, bias=False)
         self.energy = nn.Parameter(torch.randn(attention) * attention**-0.5)
 
         self.target_norm = norm(embedding)
-        self.input_gates = nn.Linear(embedding, 4 * decoder)
-        self.recurrent_gates = nn.Linear(decoder + annotation, 4 * decoder, bias=False)
+        self.input_gates = nn.Linear(embedding, cell.GATES * decoder)
+        self.cells = nn.ModuleList(
+            cell(decoder if n else annotation, decoder) for n in range(layers)
+        )
+        self.upper_biases = nn.ParameterList(
+            torch.zeros(cell.GATES * decoder) for _ in range(layers - 1)
+        )
         self.hidden_norm = norm(decoder)
 
         self.from_hidden = projection(decoder, embedding)
         self.from_context = projection(annotation, embedding)
         self.from_previous = projection(embedding, embedding)
-        self.tables: tuple[Tensor, ...] = ()
+        self.tables: _Previous | None = None
 
     def forward(self, source: Tensor, target: Tensor) -> Tensor:
         """The features [B, T, embedding] from which the output layer predicts `target`."""
         memory, state = self.encode(source)
-        input_gates, previous = self._read(F.pad(target[:, :-1], (1, 0), value=START))
-        recur, query, attend = (
-            DeferredProduct(weight, target.shape[1], len(target), input_gates.dtype)
-            for weight in (self.recurrent_gates.weight.T, self.query.weight.T, memory.annotations)
+        previous = self._read(F.pad(target[:, :-1], (1, 0), value=START))
+        shape = target.shape[1], len(target), previous.gates.dtype
+        deferred = cache(lambda layer: DeferredProduct(layer.weight.T, *shape))
+        score, attend = (
+            Scorer(memory.keys, self.energy),
+            DeferredProduct(memory.annotations, *shape),
         )
-        score = Scorer(memory.keys, self.energy)
+
+        def apply(layer: nn.Module, x: Tensor) -> Tensor:
+            return deferred(layer)(x)
+
         steps = []
-        for gates in input_gates.split(1, dim=1):
-            state, weights = self._step(gates, state, memory, recur, query, score, attend)
-            steps.append((state.hidden, state.context, weights))
+        for parts in zip(*(p.split(1, dim=1) for p in previous if p is not None), strict=True):
+            state, hidden, weights = self._step(
+                _Previous(*parts), state, memory, apply, score, attend
+            )
+            steps.append((hidden, state[0], weights))
         hidden, context, weights = (torch.cat(parts, dim=1) for parts in zip(*steps, strict=True))
         return self._read_out(previous, hidden, context, weights, memory)
 
     def advance(self, tokens: Tensor, state: State, memory: Memory) -> tuple[Tensor, State]:
         """The features [B, K, embedding] that predict what follows `tokens` [B, K]."""
-        input_gates, previous = self._read(tokens)
-        state, weights = self._step(
-            input_gates,
+        previous = self._read(tokens)
+        state, hidden, weights = self._step(
+            previous,
             state,
             memory,
-            recur=self.recurrent_gates,
-            query=self.query,
+            apply=lambda layer, x: layer(x),
             score=Scorer(memory.keys, self.energy),
             attend=lambda weights: weights @ memory.annotations,
         )
-        return self._read_out(previous, state.hidden, state.context, weights, memory), state
+        return self._read_out(previous, hidden, state[0], weights, memory), state
 
     def encode(self, source: Tensor) -> tuple[Memory, State]:
         """Encode `source` [B, S], which is padded on the right."""
@@ -135,9 +166,8 @@ class Network(nn.Module):
 
         # Mirroring each sentence in place keeps its padding last, so that the fused LSTM
         # kernels, which packed sequences would rule out on a CPU, serve both directions.
-        mirror = (lengths - 1 - torch.arange(source.shape[1], device=source.device)) % source.shape[
-            1
-        ]
+        positions = torch.arange(source.shape[1], device=source.device)
+        mirror = (lengths - 1 - positions) % len(positions)
         # CUDA's autocast would run these in fp16, whose gradients underflow.
         with torch.autocast("cuda", enabled=False):
             rightward = self.rightward(embeddings)[0]
@@ -145,10 +175,10 @@ class Network(nn.Module):
         annotations = self.annotation_norm(torch.cat([rightward, leftward], dim=-1))
 
         mean = (annotations * is_token[..., None]).sum(dim=1, keepdim=True) / lengths[..., None]
-        hidden, cell = _tanh(self.initial_state(mean)).chunk(2, dim=-1)
+        parts = tanh(self.initial_state(mean)).split(self.settings.decoder_size, dim=-1)
         keys = self.key(annotations)
         padding = is_token[:, None].to(keys.dtype).log()
-        return Memory(embeddings, annotations, keys, padding), State(hidden, cell, mean)
+        return Memory(embeddings, annotations, keys, padding), [mean, *parts]
 
     @torch.no_grad()
     def tabulate(self) -> None:
@@ -157,56 +187,49 @@ class Network(nn.Module):
         if rows * columns <= _LARGEST_TABLE:
             self.tables = self._read(torch.arange(rows, device=self.energy.device))
 
-    def _read(self, tokens: Tensor) -> tuple[Tensor, ...]:
-        """What the previous tokens add to the gates, and to the features."""
+    def _read(self, tokens: Tensor) -> _Previous:
         if self.tables:
-            return tuple(F.embedding(tokens, table) for table in self.tables)
-        previous = self._embed(tokens, _TARGET)
-        return self.input_gates(previous), self.from_previous(previous)
+            return _Previous(*(F.embedding(tokens, t) for t in self.tables if t is not None))
+        x = self._embed(tokens, _TARGET)
+        query = self.previous_query(x) if self.settings.attention_sees_previous else None
+        return _Previous(self.input_gates(x), self.from_previous(x), query)
 
     def _embed(self, tokens: Tensor, side: int) -> Tensor:
-        table = self.embeddings[side] if self.embeddings else self.output.weight
+        table = self.embeddings[side] if side < len(self.embeddings) else self.output.weight
         norm = (self.source_norm, self.target_norm)[side]
         embeddings: Tensor = self.dropout(norm(F.embedding(tokens, table)))
         return embeddings
 
     def _step(
         self,
-        input_gates: Tensor,
+        previous: _Previous,
         state: State,
         memory: Memory,
-        recur: Product,
-        query: Product,
+        apply: Apply,
         score: Product,
         attend: Product,
-    ) -> tuple[State, Tensor]:
-        """One LSTM update, then attention from the new state. Also gives its weights [B, K, S]."""
-        gates = input_gates + recur(torch.cat([state.hidden, state.context], dim=-1))
-        # tanh(x) = 2 sigmoid(2x) - 1. With the inner factor left to the weights, one sigmoid
-        # serves all four gates. So too in the attention, where softmax cancels the constant.
-        enter, forget, leave, candidate = gates.sigmoid().chunk(4, dim=-1)
-        cell = torch.addcmul(forget * state.cell, enter, 2 * candidate - 1)
-        hidden = leave * _tanh(cell)
-
-        weights = torch.add(memory.padding, score(query(hidden)), alpha=4).softmax(dim=-1)
-        return State(hidden, cell, attend(weights)), weights
+    ) -> tuple[State, Tensor, Tensor]:
+        """Update each layer, then attend. Also gives the top output, and the weights [B, K, S]."""
+        x, *old = state
+        new: list[Tensor] = []
+        for cell, bias in zip(self.cells, [previous.gates, *self.upper_biases], strict=True):
+            parts = cell(x, bias, old[len(new) : len(new) + cell.PARTS], apply)
+            x, new = parts[0], new + parts
+        query = apply(self.query, x)
+        energies = score(query if previous.query is None else query + previous.query)
+        # A sigmoid stands in for tanh, as in the LSTM; softmax cancels the constant.
+        weights = torch.add(memory.padding, energies, alpha=4).softmax(dim=-1)
+        return [attend(weights), *new], x, weights
 
     def _read_out(
-        self, previous: Tensor, hidden: Tensor, context: Tensor, weights: Tensor, memory: Memory
+        self, previous: _Previous, hidden: Tensor, context: Tensor, weights: Tensor, memory: Memory
     ) -> Tensor:
         total = self.from_hidden(self.hidden_norm(hidden))
-        total = total + self.from_context(context) + previous
+        total = total + self.from_context(context) + previous.features
         if self.settings.lexical_shortcut:
             total = total + weights @ memory.embeddings
-        features: Tensor = self.dropout(_tanh(total))
+        features: Tensor = self.dropout(tanh(total))
         return features
-
-
-def _tanh(x: Tensor) -> Tensor:
-    # On some CPUs, PyTorch's fp32 tanh takes four times as long as its sigmoid.
-    if x.is_cpu and x.dtype == torch.float32:
-        return (2 * x).sigmoid_().mul(2).sub_(1)
-    return x.tanh()
 
 
 def take_rows(values: Tensor, indices: Tensor) -> Tensor:

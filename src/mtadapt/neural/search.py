@@ -11,7 +11,7 @@ from torch import Tensor
 
 from mtadapt.config.stages import SearchSettings
 from mtadapt.neural.extensions import extend
-from mtadapt.neural.network import Memory, Network, State, take_rows
+from mtadapt.neural.network import Memory, Network, take_rows
 from mtadapt.text.subwords import PAD, START
 
 
@@ -27,21 +27,27 @@ class _Member:
         return features
 
     def follow(self, parents: Tensor) -> None:
-        self.state = State(*(take_rows(part, parents) for part in self.state))
+        self.state = [take_rows(part, parents) for part in self.state]
 
     def keep(self, sentences: Tensor) -> None:
-        self.state = State(*(part[sentences] for part in self.state))
+        self.state = [part[sentences] for part in self.state]
         self.memory = Memory(*(part[sentences] for part in self.memory))
 
 
 @torch.inference_mode()
 def beam_search(
-    networks: Sequence[Network], source: Tensor, settings: SearchSettings
+    networks: Sequence[Network],
+    source: Tensor,
+    settings: SearchSettings,
+    lengths: Tensor | None = None,
 ) -> list[list[int]]:
-    """The best translation of each row of `source`, without its END."""
+    """The best translation of each row of `source`, without its END.
+
+    The length limit is a multiple of `lengths`, or else of each row's count of tokens.
+    """
     device, beam = source.device, settings.beam_size
     members = [_Member(network, source) for network in networks]
-    limits = output_limits((source != PAD).sum(dim=1) - 1, settings)
+    limits = output_limits((source != PAD).sum(dim=1) - 1 if lengths is None else lengths, settings)
     best = torch.full((len(source), int(limits.max())), PAD, device=device)
 
     sentences = torch.arange(len(source), device=device)  # [B]: rows of `source` and `best`

@@ -4,39 +4,28 @@ import copy
 import logging
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from torch import Tensor
 
 from mtadapt.config.corpora import Languages
 from mtadapt.config.stages import FineTuningSettings, NetworkSettings, TrainingSettings
 from mtadapt.corpus.lines import Bitext, write_lines
 from mtadapt.errors import InputError
 from mtadapt.neural.batches import Batch, Pairs, group_by_length
-from mtadapt.neural.graphs import BucketedUpdate
+from mtadapt.neural.checkpoint import Checkpoint, CurvePoint, Run
 from mtadapt.neural.hardware import Hardware
-from mtadapt.neural.loss import output_loss
 from mtadapt.neural.model import Model
 from mtadapt.neural.network import Network
+from mtadapt.neural.updates import Updater
 from mtadapt.progress import Progress
-from mtadapt.text.subwords import PAD, Subwords
+from mtadapt.text.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 
 _WARM_UP_SHARE = 0.1
-
-
-class Checkpoint(NamedTuple):
-    """A point of the learning curve. Losses are in nats per target token."""
-
-    updates: int
-    seconds: float
-    train_loss: float
-    dev_loss: float
 
 
 def train_model(
@@ -50,13 +39,17 @@ def train_model(
     seed: int,
     model: Path,
     curve: Path,
+    scratch: Path | None = None,
 ) -> None:
-    codec = Subwords.load(subwords)
+    """A run that is given the `scratch` folder of a broken one goes on from there."""
+    vocabulary = Vocabulary.load(subwords)
+    pairs, dev_pairs = (Pairs.encode_files(text, vocabulary, scratch) for text in (train, dev))
     torch.manual_seed(seed)
-    fresh = Model(Network(network, len(codec)), codec, languages)
+    fresh = Model(Network(network, *vocabulary.sizes), vocabulary, languages)
     trainer = Trainer(fresh.network, settings, Hardware.best())
-    _write_curve(curve, trainer.fit(Pairs.open(train), Pairs.open(dev), seed))
-    fresh.save(model)
+    points = trainer.fit(pairs, dev_pairs, seed, scratch)
+    if trainer.rank == 0:
+        _save(fresh, model, points, curve)
 
 
 def fine_tune_model(
@@ -68,116 +61,86 @@ def fine_tune_model(
     seed: int,
     model: Path,
     curve: Path,
+    scratch: Path | None = None,
 ) -> None:
-    torch.manual_seed(seed)
-    tuned, dev_pairs = Model.load(parent), Pairs.open(dev)
+    tuned = Model.load(parent)
+    pairs, dev_pairs = (Pairs.encode_files(t, tuned.vocabulary, scratch) for t in (train, dev))
     trainer = Trainer(tuned.network, settings, Hardware.best())
     starting_weights = copy.deepcopy(tuned.network.state_dict())
-    start = Checkpoint(0, 0, math.nan, trainer.measure(dev_pairs))
-    _write_curve(curve, [start, *trainer.fit(Pairs.open(train), dev_pairs, seed)])
+    points = [CurvePoint(0, 0, math.nan, trainer.measure(dev_pairs))]
+    points += trainer.fit(pairs, dev_pairs, seed, scratch)
     for name, weights in tuned.network.state_dict().items():
         weights.lerp_(starting_weights[name], settings.parent_share)
-    tuned.save(model)
+    if trainer.rank == 0:
+        _save(tuned, model, points, curve)
 
 
-def _write_curve(path: Path, points: list[Checkpoint]) -> None:
+def _save(model: Model, folder: Path, points: list[CurvePoint], curve: Path) -> None:
+    model.save(folder)
     rows = ["{}\t{:.1f}\t{:.4f}\t{:.4f}".format(*point) for point in points]
-    write_lines(path, ["\t".join(Checkpoint._fields), *rows])
+    write_lines(curve, ["\t".join(CurvePoint._fields), *rows])
 
 
-class Trainer:
-    def __init__(self, network: Network, settings: TrainingSettings, hardware: Hardware) -> None:
-        self.network = network.to(hardware.device)
-        self.settings = settings
-        self.hardware = hardware
-        # A tensor, so that a captured update sees it change.
-        self.learning_rate = torch.tensor(settings.learning_rate, device=hardware.device)
-        options: dict[str, Any] = {"lr": self.learning_rate, "fused": True}
-        self.optimiser: torch.optim.Optimizer = (
-            torch.optim.SGD(network.parameters(), **options)
-            if settings.optimiser == "sgd"
-            else torch.optim.Adam(
-                network.parameters(),
-                betas=(0.9, 0.98),
-                capturable=settings.cuda_graphs and hardware.device.type == "cuda",
-                **options,
-            )
-        )
-        self._run_update: Callable[[Batch], Tensor] = self._update
-        if settings.cuda_graphs:
-            self._run_update = BucketedUpdate(self._update, settings.batch_tokens)
-
-    def fit(self, train: Pairs, dev: Pairs, seed: int) -> list[Checkpoint]:
+class Trainer(Updater):
+    def fit(
+        self, train: Pairs, dev: Pairs, seed: int, scratch: Path | None = None
+    ) -> list[CurvePoint]:
         """Train, and leave the network with the weights that had the lowest dev loss."""
-        log.info("Training on %s", self.hardware)
-        started = time.monotonic()
-        curve: list[Checkpoint] = []
-        best_loss, best_weights, misses = math.inf, self.network.state_dict(), 0
-        for updates, train_loss in self._train_in_stretches(train, seed):
-            dev_loss = self.measure(dev)
-            if not math.isfinite(dev_loss):
-                raise InputError(f"Training diverged by update {updates}; lower `learning_rate`.")
-            curve.append(Checkpoint(updates, time.monotonic() - started, train_loss, dev_loss))
-            log.info("Update %d: train loss %.3f, dev loss %.3f", updates, train_loss, dev_loss)
-            if dev_loss < best_loss:
-                best_loss, misses = dev_loss, 0
-                best_weights = copy.deepcopy(self.network.state_dict())
-            elif (misses := misses + 1) == self.settings.patience:
-                log.info("Stopping early, as dev loss no longer falls")
-                break
-        self.network.load_state_dict(best_weights)
-        return curve
-
-    def update(self, batch: Batch, learning_rate: float) -> Tensor:
-        """One step of the optimiser. Gives the batch's summed loss."""
-        self.network.train()
-        self.learning_rate.fill_(learning_rate)
-        return self._run_update(batch)
-
-    def loss(self, batch: Batch, smoothing: float = 0.0) -> Tensor:
-        with self.hardware.autocast():
-            features = self.network(batch.source, batch.target)
-        return output_loss(
-            features.flatten(0, 1).index_select(0, batch.positions).to(self.hardware.dtype),
-            self.network.output,
-            batch.target.flatten()[batch.positions],
-            smoothing,
-        )
-
-    @torch.no_grad()
-    def measure(self, pairs: Pairs) -> float:
-        """Cross-entropy per target token."""
-        self.network.eval()
-        batches = pairs.batches(self.settings.batch_tokens, self.hardware.device)
-        return float(sum(self.loss(batch) for batch in batches)) / pairs.target_tokens
-
-    def _update(self, batch: Batch) -> Tensor:
-        loss = self.loss(batch, self.settings.label_smoothing)
-        (loss / (batch.target != PAD).sum()).backward()
-        torch.nn.utils.clip_grad_norm_(
-            self.network.parameters(), self.settings.clip_norm, foreach=True
-        )
-        self.optimiser.step()
-        self.optimiser.zero_grad()
-        return loss.detach()
-
-    def _train_in_stretches(self, pairs: Pairs, seed: int) -> Iterator[tuple[int, float]]:
-        """Train, pausing when dev loss is due to give the update count and the mean loss."""
-        settings, device = self.settings, self.hardware.device
-        per_epoch = len(group_by_length(pairs.lengths, settings.batch_tokens))
-        progress = Progress("target tokens", pairs.target_tokens * settings.epochs)
-        updates, tokens, loss = 0, 0, torch.zeros((), device=device)
-        for epoch in range(settings.epochs):
-            shuffle = np.random.default_rng([seed, epoch])
-            for batch in pairs.batches(settings.batch_tokens, device, shuffle):
-                share_done = (updates + 0.5) / (per_epoch * settings.epochs)
-                loss += self.update(batch, learning_rate_at(share_done, settings))
-                updates += 1
-                tokens += len(batch.positions)
+        checkpoint, settings = Checkpoint(scratch, self), self.settings
+        run = checkpoint.resume()
+        log.info("Training on %s, from update %d", self.hardware, run.updates)
+        per_epoch = len(group_by_length(train.lengths, settings.batch_tokens))
+        total, started = per_epoch * settings.epochs, time.monotonic() - run.seconds
+        tokens_left = train.target_tokens * (total - run.updates) // per_epoch
+        progress = Progress("target tokens", tokens_left)
+        with checkpoint.due_on_sigterm():
+            for batch in self._batches(train, seed, *divmod(run.updates, per_epoch)):
+                torch.manual_seed(hash((seed, run.updates, self.rank)))
+                run.loss += self.update(
+                    batch, learning_rate_at((run.updates + 0.5) / total, settings)
+                )
+                run.updates, run.tokens = run.updates + 1, run.tokens + len(batch.positions)
+                run.seconds = time.monotonic() - started
                 progress.advance(len(batch.positions))
-                if updates % settings.validate_every == 0 or updates % per_epoch == 0:
-                    yield updates, float(loss) / tokens
-                    tokens, loss = 0, torch.zeros_like(loss)
+                if run.updates % settings.validate_every == 0 or run.updates % per_epoch == 0:
+                    self._check_health(run, checkpoint)
+                    if not self._validate(run, dev):
+                        log.info("Stopping early, as dev loss no longer falls")
+                        break
+                if checkpoint.is_due:
+                    self._check_health(run, checkpoint)
+                    checkpoint.save(run)
+        self.network.load_state_dict(run.best_weights)
+        return run.curve
+
+    def _batches(self, pairs: Pairs, seed: int, first_epoch: int, skip: int) -> Iterator[Batch]:
+        for epoch in range(first_epoch, self.settings.epochs):
+            shuffle = np.random.default_rng([seed, epoch])
+            yield from pairs.batches(
+                self.settings.batch_tokens, self.hardware.device, shuffle, skip
+            )
+            skip = 0
+
+    def _validate(self, run: Run, dev: Pairs) -> bool:
+        """Add a point to the curve, and say whether to go on."""
+        point = CurvePoint(
+            run.updates, run.seconds, float(run.loss) / run.tokens, self.measure(dev)
+        )
+        log.info("Update %d: train loss %.3f, dev loss %.3f", run.updates, *point[2:])
+        run.curve.append(point)
+        run.tokens, run.loss = 0, torch.zeros_like(run.loss)
+        misses = len(run.curve) - 1 - np.argmin([point.dev_loss for point in run.curve])
+        if not misses:
+            run.best_weights = copy.deepcopy(self.network.state_dict())
+        return bool(misses < self.settings.patience)
+
+    def _check_health(self, run: Run, checkpoint: Checkpoint) -> None:
+        if not (run.loss + torch.nn.utils.get_total_norm(self.network.parameters())).isfinite():
+            is_saved = checkpoint.path and checkpoint.path.exists()
+            raise InputError(
+                f"Training diverged by update {run.updates}; lower `learning_rate`."
+                + (f" The last good checkpoint is {checkpoint.path}." if is_saved else "")
+            )
 
 
 def learning_rate_at(share_done: float, settings: TrainingSettings) -> float:

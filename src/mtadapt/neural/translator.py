@@ -2,9 +2,9 @@
 
 import copy
 import logging
-import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 from typing import Self
 
@@ -13,23 +13,18 @@ import torch
 from numpy.typing import NDArray
 
 from mtadapt.config.stages import SearchSettings
-from mtadapt.corpus.lines import count_lines, create, normalise, read_lines
 from mtadapt.errors import InputError
 from mtadapt.neural.batches import group_by_length
-from mtadapt.neural.hardware import Hardware
+from mtadapt.neural.hardware import Hardware, is_out_of_memory
 from mtadapt.neural.int8 import quantise
 from mtadapt.neural.model import Model
 from mtadapt.neural.network import Network
 from mtadapt.neural.search import beam_search
-from mtadapt.progress import Progress
+from mtadapt.text.characters import Characters
 from mtadapt.text.tokens import Sentences
-from mtadapt.translation import translate_in_blocks
+from mtadapt.translation import translate_in_parts
 
 log = logging.getLogger(__name__)
-
-# Longer lines are translated in parts, as attention costs the square of the length.
-MAX_CHARACTERS = 600
-_BREAKS = [re.compile(pattern) for pattern in (r".*(?:[.!?] |[。！？])", r".* ", r".*")]
 
 # A batch's limits.
 _SOURCE_TOKENS = {"cpu": 1500, "cuda": 30_000}
@@ -46,21 +41,20 @@ class NeuralTranslator:
         search: SearchSettings | None = None,
         hardware: Hardware | None = None,
     ) -> None:
-        self.subwords = models[0].subwords
-        if any(model.subwords.pieces != self.subwords.pieces for model in models):
+        self.vocabulary = models[0].vocabulary
+        if any(model.vocabulary.stored() != self.vocabulary.stored() for model in models):
             raise InputError("The models of an ensemble must share their subwords.")
         self.search = search or models[0].search
         self.hardware = hardware or Hardware.best()
         self.networks = [self._prepare(model.network) for model in models]
+        log.info("Translating on %s", self.hardware)
 
     @classmethod
     def load(cls, *folders: Path | str, search: SearchSettings | None = None) -> Self:
         return cls([Model.load(Path(folder)) for folder in folders], search)
 
     def translate(self, lines: Sequence[str]) -> list[str]:
-        parts = [split_long_line(normalise(line)) for line in lines]
-        translations = self._translate_distinct(list(dict.fromkeys(p for ps in parts for p in ps)))
-        return [normalise(" ".join(translations[part] for part in line)) for line in parts]
+        return translate_in_parts(lines, self._search)
 
     def _prepare(self, network: Network) -> Network:
         network = copy.deepcopy(network).eval().requires_grad_(False)
@@ -71,25 +65,33 @@ class NeuralTranslator:
             quantise(network)
         return network
 
-    def _translate_distinct(self, lines: list[str]) -> dict[str, str]:
-        sentences = Sentences.encode(lines, self.subwords)
+    def _search(self, lines: list[str]) -> list[str]:
+        source, target = self.vocabulary
+        sentences = Sentences.encode(lines, source)
         device = self.hardware.device.type
         budget = _SOURCE_TOKENS[device]
-        least_cost = budget * self.search.beam_size * len(self.subwords) // _LOGITS[device]
+        least_cost = budget * self.search.beam_size * len(target) // _LOGITS[device]
         groups = group_by_length(sentences.lengths.clip(min=least_cost), budget)
-        batches = self.search_batches([sentences.padded(rows) for rows in groups])
-        return {
-            lines[row]: self.subwords.decode(ids)
-            for rows, outputs in zip(groups, batches, strict=True)
-            for row, ids in zip(rows, outputs, strict=True)
-        }
+        in_characters = isinstance(target, Characters)
+        lengths = np.array(list(map(len, lines))) if in_characters else sentences.lengths - 1
+        batches = [(sentences.padded(rows), lengths[rows]) for rows in groups]
+        outputs = zip(chain(*groups), chain(*self.search_batches(batches)), strict=True)
+        return [target.decode(ids) for _, ids in sorted(outputs)]
 
-    def search_batches(self, batches: Sequence[NDArray[np.int64]]) -> list[list[list[int]]]:
-        """The output ids for each padded batch of source ids."""
+    def search_batches(
+        self, batches: Sequence[Sequence[NDArray[np.int64]]]
+    ) -> list[list[list[int]]]:
+        """The output ids for each batch: padded source ids, and the lengths that limit output."""
 
-        def search(batch: NDArray[np.int64]) -> list[list[int]]:
-            source = torch.from_numpy(batch).to(self.hardware.device)
-            return beam_search(self.networks, source, self.search)
+        def search(batch: Sequence[NDArray[np.int64]]) -> list[list[int]]:
+            source, lengths = (torch.from_numpy(a).to(self.hardware.device) for a in batch)
+            try:
+                return beam_search(self.networks, source, self.search, lengths)
+            except RuntimeError as error:
+                if not is_out_of_memory(error) or len(source) == 1:
+                    raise
+            half = len(source) // 2
+            return search([a[:half] for a in batch]) + search([a[half:] for a in batch])
 
         threads = torch.get_num_threads()
         workers = min(threads, len(batches), _MOST_WORKERS)
@@ -102,27 +104,3 @@ class NeuralTranslator:
         finally:
             pool.shutdown(cancel_futures=True)
             torch.set_num_threads(threads)
-
-
-def split_long_line(line: str) -> list[str]:
-    """Parts of at most MAX_CHARACTERS, cut after a sentence if possible, or else after a word."""
-    parts = []
-    start = 0
-    while len(line) - start > MAX_CHARACTERS:
-        matches = (pattern.match(line, start, start + MAX_CHARACTERS) for pattern in _BREAKS)
-        part = next(match[0] for match in matches if match)
-        parts.append(part.strip())
-        start += len(part)
-    return list(filter(None, [*parts, line[start:].strip()]))
-
-
-def translate_file(
-    *, models: list[Path], source: Path, search: SearchSettings, translation: Path
-) -> None:
-    translator = NeuralTranslator.load(*models, search=search)
-    log.info("Translating on %s", translator.hardware)
-    progress = Progress("lines", count_lines(source))
-    with create(translation) as file:
-        for block in translate_in_blocks(translator, read_lines(source)):
-            file.writelines(f"{line}\n" for line in block)
-            progress.advance(len(block))

@@ -1,4 +1,4 @@
-"""Joint byte-pair encoding that gives back exactly the text it was given.
+"""Byte-pair encoding that gives back exactly the text it was given.
 
 A line is cut into words (letters, marks and digits) and the separators between them. A single
 space between two words is left out, so a word has the same subwords wherever it stands.
@@ -7,19 +7,16 @@ saw are spelled as bytes.
 """
 
 import io
-import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import chain, pairwise, repeat
-from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import regex
 from subword_nmt import learn_bpe
 
 from mtadapt.config.stages import SubwordSettings
-from mtadapt.corpus.lines import Bitext, create, read_lines
 
 PAD, START, END, CAPITAL, UPPER, WORD_END, FIRST_BYTE = range(7)
 FIRST_PIECE = FIRST_BYTE + 256
@@ -82,17 +79,8 @@ class Subwords:
         pieces = dict.fromkeys([*sorted(characters), *(left + right for left, right in merges)])
         return cls(merges, list(pieces), settings.fold_case)
 
-    @classmethod
-    def load(cls, path: Path) -> Self:
-        stored = json.loads(path.read_bytes())
-        return cls(
-            [tuple(pair) for pair in stored["merges"]], stored["pieces"], stored["fold_case"]
-        )
-
-    def save(self, path: Path) -> None:
-        stored = {"fold_case": self.fold_case, "merges": self.merges, "pieces": self.pieces}
-        with create(path) as file:
-            json.dump(stored, file, ensure_ascii=False)
+    def stored(self) -> dict[str, Any]:
+        return {"fold_case": self.fold_case, "merges": self.merges, "pieces": self.pieces}
 
     def encode(self, line: str) -> list[int]:
         return list(map(ord, self.encode_packed(line)))
@@ -136,7 +124,7 @@ class Subwords:
     def _encode_unit(self, unit: str) -> str:
         ids, folded = _fold(unit) if self.fold_case else ([], unit)
         if _SPACE in folded:
-            ids += [*_byte_ids(folded), WORD_END]
+            ids += [*byte_ids(folded), WORD_END]
         else:
             *inner, last = self.segment(folded)
             for piece in inner:
@@ -146,11 +134,7 @@ class Subwords:
         return "".join(map(chr, ids))
 
     def _inner_ids(self, piece: str) -> list[int]:
-        return [self._ids[piece]] if piece in self._ids else _byte_ids(piece.replace(_SPACE, " "))
-
-
-def learn_subwords(corpus: Bitext, settings: SubwordSettings, subwords: Path) -> None:
-    Subwords.learn(chain.from_iterable(map(read_lines, corpus)), settings).save(subwords)
+        return [self._ids[piece]] if piece in self._ids else byte_ids(piece.replace(_SPACE, " "))
 
 
 def split_units(line: str) -> list[str]:
@@ -184,7 +168,7 @@ def _learn_merges(counts: Counter[str], limit: int) -> list[tuple[str, str]]:
     return [(left, right) for left, right in pairs]
 
 
-def _byte_ids(text: str) -> list[int]:
+def byte_ids(text: str) -> list[int]:
     return [FIRST_BYTE + byte for byte in text.encode()]
 
 

@@ -2,13 +2,14 @@
 
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mtadapt.corpus.lines import Bitext
 from mtadapt.corpus.parallel import map_blocks
-from mtadapt.text.subwords import END, PAD, Subwords
+from mtadapt.text.subwords import END, PAD
+from mtadapt.text.vocabulary import Codec
 
 
 class Sentences:
@@ -22,12 +23,18 @@ class Sentences:
         return len(self.lengths)
 
     @classmethod
-    def open(cls, path: Path) -> "Sentences":
-        return cls(np.memmap(path, np.int32, mode="r"))
+    def encode_file(cls, text: Path, codec: Codec, folder: Path | None) -> "Sentences":
+        """The ids go to a nameless file in `folder`, which lives as long as it is mapped."""
+        if folder:
+            folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryFile(dir=folder) as file:
+            file.writelines(map_blocks(partial(_pack, codec=codec), [text]))
+            file.flush()
+            return cls(np.memmap(file, np.int32, mode="r"))
 
     @classmethod
-    def encode(cls, lines: list[str], subwords: Subwords) -> "Sentences":
-        return cls(np.frombuffer(_pack(lines, subwords), np.int32))
+    def encode(cls, lines: list[str], codec: Codec) -> "Sentences":
+        return cls(np.frombuffer(_pack(lines, codec), np.int32))
 
     def padded(self, rows: NDArray[np.intp]) -> NDArray[np.int64]:
         """The sentences at `rows`, as [sentence, position]."""
@@ -37,13 +44,6 @@ class Sentences:
         return np.where(positions < lengths, ids, PAD).astype(np.int64)
 
 
-def encode_corpus(corpus: Bitext, subwords: Path, tokens: Bitext) -> None:
-    codec = Subwords.load(subwords)
-    for text, encoded in zip(corpus, tokens, strict=True):
-        with encoded.open("wb") as file:
-            file.writelines(map_blocks(partial(_pack, subwords=codec), [text]))
-
-
-def _pack(lines: list[str], subwords: Subwords) -> bytes:
-    ids = chr(END).join([*map(subwords.encode_packed, lines), ""])
+def _pack(lines: list[str], codec: Codec) -> bytes:
+    ids = chr(END).join([*map(codec.encode_packed, lines), ""])
     return ids.encode("utf-32-le", "surrogatepass")

@@ -1,0 +1,41 @@
+"""The phrase-based teacher, which translates a domain's text for the network to learn from.
+
+Unlike a network, it knows a word after seeing it once, and it can take a language model.
+"""
+
+from pathlib import Path
+
+from mtadapt.adaptation.replay import covering_pairs
+from mtadapt.config.corpora import Languages
+from mtadapt.corpus.lines import Bitext, read_lines, read_pairs
+from mtadapt.phrase.training import add_domain, build_model, tune
+from mtadapt.text.words import vocabulary_of
+
+_PAIRS_FOR_DOMAIN_WORDS, _PAIRS_FOR_OTHERS = 12, 1
+_TUNING_ROUNDS = 3
+
+
+def train_teacher(
+    *,
+    general: Bitext,
+    source_text: Path,
+    languages: Languages,
+    model: Path,
+    target_text: Path | None = None,
+    synthetic: Bitext | None = None,
+    dev: Bitext | None = None,
+) -> None:
+    """`synthetic` is what the teacher of the other direction made of `target_text`.
+
+    A few general pairs for each word are enough, so the cost hardly grows with that corpus.
+    """
+    wanted = dict.fromkeys(vocabulary_of(read_lines(source_text)), _PAIRS_FOR_DOMAIN_WORDS)
+    pairs = covering_pairs(general, 0, wanted, _PAIRS_FOR_OTHERS)
+    if synthetic:
+        pairs += filter(all, read_pairs(synthetic))
+    teacher = build_model(pairs, languages)
+    if target_text:
+        add_domain(teacher, read_lines(target_text))
+    if dev:
+        tune(teacher, list(read_pairs(dev)), _TUNING_ROUNDS)
+    teacher.save(model)

@@ -1,0 +1,1 @@
+"""Run stages as jobs that can be killed, repeated and moved between machines."""

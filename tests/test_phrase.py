@@ -1,0 +1,140 @@
+import itertools
+import math
+import random
+
+import numpy as np
+import pytest
+from conftest import COMMON, HOME, LANGUAGES, ROOT, pair_files, toy_pairs
+from hypothesis import given
+from hypothesis import strategies as st
+
+from mtadapt.corpus.lines import normalise
+from mtadapt.evaluation.metrics import bleu_scores
+from mtadapt.loading import load_translator
+from mtadapt.phrase.decoder import DISTORTION, WORDS, decode, features_of
+from mtadapt.phrase.mert import best_step
+from mtadapt.phrase.model import FORMAT_VERSION, PhraseModel
+from mtadapt.phrase.table import LONGEST_PHRASE, MONOTONE, SWAP, build_table, phrase_keys
+from mtadapt.phrase.training import train_phrase_model, tune
+from mtadapt.phrase.translator import PhraseTranslator
+from mtadapt.phrase.words import Text, join_words, keys_of, split_words, true_cased
+
+
+def swapped_pairs(count, seed):
+    """The toy language, but with `rojo` after its noun."""
+    pairs = []
+    for source, target in toy_pairs(count, COMMON | HOME, seed):
+        for noun in HOME.values():
+            target = target.replace(f"rojo {noun}", f"{noun}_rojo")
+        pairs.append((source, target.replace("_", " ")))
+    return pairs
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("phrase")
+    train, dev = (pair_files(folder / str(n), swapped_pairs(n, n)) for n in (600, 40))
+    train_phrase_model(
+        train=train, dev=dev, languages=LANGUAGES, max_words=10**6, model=folder / "model"
+    )
+    return folder / "model"
+
+
+def table_of(source, target, links):
+    texts = Text.of([source]), Text.of([target])
+    ends = [(0, 0), (len(source) + 1, len(target) + 1)]
+    return build_table(*texts, np.array([*ends, *((i + 1, j + 1) for i, j in links)])), texts[1]
+
+
+def key_of(words):
+    return phrase_keys(keys_of(words), np.array([0]), np.array([len(words)]))[0]
+
+
+@given(st.text("ab ,.中文ไทย", max_size=20).map(normalise))
+def test_words_join_into_the_same_text_but_for_spaces_in_unspaced_scripts(line):
+    joined = join_words(split_words(line))
+    assert joined.replace(" ", "") == line.replace(" ", "")
+    assert joined == line or not line.isascii()
+
+
+def test_only_names_keep_a_first_capital():
+    lines = ["¿Ves a Ana?", "Ana ves", "Hola"]
+    assert list(map(join_words, true_cased(lines))) == ["¿ves a Ana?", "Ana ves", "hola"]
+
+
+@given(st.sets(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=1, max_size=8))
+def test_table_holds_exactly_the_consistent_pairs(links):
+    source, target = "abcdefg", "ABCDEFG"
+    spans = [range(a, b) for a in range(7) for b in range(a + 1, min(7, a + LONGEST_PHRASE) + 1)]
+    expected = {
+        (key_of([source[i] for i in s]), "".join(target[j] for j in t))
+        for s, t in itertools.product(spans, spans)
+        if any(i in s for i, _ in links) and all((i in s) == (j in t) for i, j in links)
+    }
+    table, text = table_of(list(source), list(target), links)
+    spelled = ("".join(text.vocabulary[id_] for id_ in ids if id_) for ids in table["words"])
+    assert set(zip(table["source"], spelled, strict=True)) == expected
+
+
+def test_scores_and_orientations_of_a_small_pair():
+    links = [(0, 0), (1, 2), (2, 1), (3, 3)]
+    table, text = table_of(["a", "red", "dog", "red"], ["un", "perro", "rojo", "roja"], links)
+    rows = table[table["source"] == key_of(["red"])]
+    (rojo,) = rows[rows["words"][:, 0] == text.vocabulary.index("rojo")]
+    np.testing.assert_allclose(np.exp(rojo["scores"]), [0.3 / 2, 0.3, 1 / 2, 1], 1e-5)
+    (whole,) = table[table["source"] == key_of(["red", "dog"])]
+    assert rojo["orientations"][0].argmax() == SWAP
+    assert list(whole["orientations"].argmax(axis=1)) == [MONOTONE, MONOTONE]
+
+
+@pytest.mark.parametrize("reach", [0, 2, 6])
+@pytest.mark.parametrize("seed", range(3))
+def test_decoder_finds_what_exhaustive_search_finds(folder, reach, seed):
+    translator = PhraseTranslator(PhraseModel.load(folder))
+    options = translator.options(random.Random(seed).choices([*HOME, "red", "zebra"], k=4))
+    weights = np.random.default_rng(seed).normal(translator.model.weights, 0.05)
+    models = translator.model.language_models
+
+    def derivations(left, last_end):
+        if not left:
+            yield []
+        for row, (start, end) in enumerate(options[["start", "end"]].tolist()):
+            is_free = left and left >= set(range(start, end)) and abs(start - last_end) <= reach
+            if is_free and (start == min(left) or end - min(left) <= reach):
+                yield from (
+                    [row, *rest] for rest in derivations(left - set(range(start, end)), end)
+                )
+
+    def scores(paths):
+        return [features_of(options, models, np.array(path)) @ weights for path in paths]
+
+    everything = sorted(scores(derivations(set(range(4)), 0)), reverse=True)
+    assert scores(decode(options, models, weights, 2000, reach, 3)) == pytest.approx(everything[:3])
+
+
+def test_line_search_finds_the_interval_with_the_best_bleu():
+    poor, good = [4, 4, 1, 0, 0, 0, 4, 3, 2, 1], [4, 4, 4, 3, 2, 1, 4, 3, 2, 1]
+    heights, slopes = np.array([0, -0.1, -0.3]), np.array([0.0, 1, 2])
+    step = best_step(
+        heights, slopes, np.array([poor, good, poor], float), np.array([0, 3]), (0.0, 0.0)
+    )
+    assert math.isclose(step, 0.15)
+
+
+def test_tuning_raises_dev_bleu(folder):
+    translator, dev = PhraseTranslator(PhraseModel.load(folder)), swapped_pairs(60, 7)
+    translator.model.weights = translator.model.weights.copy()
+    translator.model.weights[[WORDS, DISTORTION]] = -0.1, 0.3
+    sources, references = zip(*dev, strict=True)
+    before = translator.translate(sources)
+    tune(translator.model, dev)
+    before, after = bleu_scores([before, translator.translate(sources)], references, "es")
+    assert after > max(90, before + 20)
+
+
+@pytest.mark.parametrize("version", range(FORMAT_VERSION + 1))
+def test_fresh_and_stored_systems_reorder_and_pass_unknown_words_through(folder, version):
+    translator = load_translator([ROOT / f"tests/stored/phrase-{version}" if version else folder])
+    lines = ["My red dog and the sun XJ9", "", "🙂", "the cat " * 200]
+    expected = ["Mi perro rojo y el sol XJ9", "", "🙂", ("el gato " * 200).strip()]
+    assert translator.translate(lines) == expected
