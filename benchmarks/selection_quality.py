@@ -8,8 +8,8 @@ import numpy as np
 
 from mtadapt.adaptation.selection import SCORERS, score_pool
 from mtadapt.config.corpora import File
-from mtadapt.corpus.fetch import read_file
 from mtadapt.corpus.lines import read_lines, write_lines
+from mtadapt.formats.files import read_side
 
 
 def main() -> None:
@@ -19,7 +19,7 @@ def main() -> None:
     arguments = parser.parse_args()
 
     def read(name: str) -> list[str]:
-        return list(read_file(File(path=name), arguments.data / name))
+        return list(read_side(File(path=name), arguments.data / name))
 
     print("pool", "domain", *SCORERS, sep="\t")
     # A tenth of the English pool makes it about as large as the Spanish one.

@@ -41,7 +41,7 @@ def test_a_fault_is_one_sentence_that_names_the_key(change, message):
     assert "\n" not in str(error.value)
 
 
-@pytest.mark.parametrize("path", [ROOT / "config.yaml", *ROOT.glob("workflow/experiments/*")])
+@pytest.mark.parametrize("path", [ROOT / "config.yaml", *ROOT.glob("workflow/experiments/*.yaml")])
 def test_shipped_experiments_are_valid_and_fit_the_schema(path):
     values = yaml.safe_load(path.read_bytes())
     assert Experiment.parse(values).domains.keys() == values.get("domains", {}).keys()

@@ -8,10 +8,10 @@ import pytest
 from conftest import LANGUAGES, tar_of
 
 from mtadapt.config.corpora import AlignedFiles, File
-from mtadapt.corpus.catalogues import read_wheel
 from mtadapt.corpus.fetch import fetch
 from mtadapt.corpus.lines import read_lines
 from mtadapt.errors import InputError
+from mtadapt.formats.gettext import read_wheel
 
 CLEAN = "café con leche\ndos\n"
 

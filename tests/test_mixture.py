@@ -37,7 +37,7 @@ def test_teacher_finds_words_that_the_general_corpus_lacks(tmp_path, line, expec
         languages=LANGUAGES,
         model=tmp_path / "teacher",
     )
-    assert load_translator([tmp_path / "teacher"]).translate([line]) == [expected]
+    assert load_translator(tmp_path / "teacher").translate([line]) == [expected]
 
 
 def test_only_short_lines_become_titles():

@@ -134,7 +134,7 @@ def test_tuning_raises_dev_bleu(folder):
 
 @pytest.mark.parametrize("version", range(FORMAT_VERSION + 1))
 def test_fresh_and_stored_systems_reorder_and_pass_unknown_words_through(folder, version):
-    translator = load_translator([ROOT / f"tests/stored/phrase-{version}" if version else folder])
+    translator = load_translator(ROOT / f"tests/stored/phrase-{version}" if version else folder)
     lines = ["My red dog and the sun XJ9", "", "🙂", "the cat " * 200]
     expected = ["Mi perro rojo y el sol XJ9", "", "🙂", ("el gato " * 200).strip()]
     assert translator.translate(lines) == expected

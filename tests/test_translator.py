@@ -102,4 +102,5 @@ def test_long_line_is_split_and_loses_nothing(line):
 
 
 def test_long_line_is_split_between_sentences():
-    assert all(part.endswith("end.") for part in split_long_line("Words and an end. " * 99))
+    sentences = ["Prof. Li came, e.g. Monday, to the U.S. Senate today.", "Why not?"] * 9
+    assert split_long_line(" ".join(sentences)) == sentences

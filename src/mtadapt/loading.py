@@ -1,6 +1,6 @@
 """From model folders of any kind to a translator, and to a translated file."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
 
@@ -9,27 +9,34 @@ from mtadapt.corpus.lines import count_lines, create, in_blocks, read_lines, wri
 from mtadapt.errors import InputError
 from mtadapt.jobs.files import atomically
 from mtadapt.progress import Progress
+from mtadapt.protection import ProtectedTranslator
 from mtadapt.storage import kind_of
 from mtadapt.translation import BLOCK_LINES, Translator
 
 
 def load_translator(
-    folders: Sequence[Path], search: SearchSettings | None = None, beam_size: int | None = None
-) -> Translator:
+    *folders: Path | str,
+    glossary: Mapping[str, str] | None = None,
+    search: SearchSettings | None = None,
+    beam_size: int | None = None,
+) -> ProtectedTranslator:
     """Several folders make an ensemble. Each kind's libraries are imported only for it."""
-    kinds = [kind_of(folder) for folder in folders]
+    kinds = [kind_of(Path(folder)) for folder in folders]
     if kinds == ["phrase"]:
         from mtadapt.phrase.model import PhraseModel
         from mtadapt.phrase.translator import BEAM_SIZE, PhraseTranslator
 
-        return PhraseTranslator(PhraseModel.load(folders[0]), beam_size=beam_size or BEAM_SIZE)
+        phrase = PhraseTranslator(PhraseModel.load(Path(folders[0])), beam_size or BEAM_SIZE)
+        # It passes unknown words through by itself.
+        return ProtectedTranslator(phrase, phrase.model.languages, glossary or {}, lambda _: True)
     if set(kinds) == {"neural"}:
         from mtadapt.neural.translator import NeuralTranslator
 
-        translator = NeuralTranslator.load(*folders, search=search)
+        neural = NeuralTranslator.load(*folders, search=search)
         if beam_size:
-            translator.search = translator.search.model_copy(update={"beam_size": beam_size})
-        return translator
+            neural.search = neural.search.model_copy(update={"beam_size": beam_size})
+        knows = neural.vocabulary.source.knows
+        return ProtectedTranslator(neural, neural.languages, glossary or {}, knows)
     raise InputError(f"Only networks make an ensemble, but these models are: {', '.join(kinds)}.")
 
 
@@ -46,7 +53,8 @@ def translate_file(
     total = count_lines(source)
     start, stop = (total * index // shard[1] for index in (shard[0], shard[0] + 1))
     lines = islice(read_lines(source), start, stop)
-    write_translation(load_translator(models, search), lines, stop - start, translation, scratch)
+    translator = load_translator(*models, search=search)
+    write_translation(translator, lines, stop - start, translation, scratch)
 
 
 def write_translation(

@@ -1,6 +1,6 @@
 # From the corpora that the config names to the files that hold them.
 
-from mtadapt.config.corpora import Wheel, files_of
+from mtadapt.config.corpora import Named, Wheel, files_of
 from mtadapt.corpus.download import download_name
 
 DOMAIN_SETS = ("test", "dev", "sample", "memory")
@@ -36,10 +36,16 @@ def corpus_files(wildcards):
 def locate(file, wildcards):
     if isinstance(file, Wheel):
         return results(f"downloads/{file.wheel}.whl")
+    if isinstance(file, Named):
+        return results(f"downloads/{stem_of(file)}.zip")
     if file.url:
         return results(f"downloads/{download_name(file.url, file.sha256)}")
     prefix = "domains." if wildcards.section in experiment.domains else ""
     return local_file(file.path, f"{prefix}{wildcards.section}.{wildcards.name}")
+
+
+def stem_of(named):
+    return "-".join([str(named).replace("/", "-"), *experiment.languages.codes])
 
 
 def local_file(name, key):
@@ -60,12 +66,13 @@ def pool_parts(side):
     return [*fetched("pool", side), *(results(f"{name}/halves/{side}.txt") for name in cut)]
 
 
-DOWNLOADS = {
-    download_name(file.url, file.sha256): file
+ALL_FILES = [
+    file
     for section in (experiment.general, experiment.pool, *experiment.domains.values())
     for _, parts in section
     if isinstance(parts, list)
     for part in parts
     for file in files_of(part)
-    if getattr(file, "url", None)
-}
+]
+DOWNLOADS = {download_name(f.url, f.sha256): f for f in ALL_FILES if getattr(f, "url", None)}
+NAMED = {stem_of(file): file for file in ALL_FILES if isinstance(file, Named)}

@@ -4,6 +4,7 @@
 localrules:
     download_url,
     download_wheel,
+    download_named,
 
 
 rule download_url:
@@ -37,6 +38,22 @@ rule download_wheel:
         STAGE
 
 
+rule download_named:
+    output:
+        file=results("downloads/{stem,(opus|sacrebleu)-.+}.zip"),
+    log:
+        log_file("downloads/{stem}"),
+    priority: 1
+    conda:
+        ENVIRONMENT
+    params:
+        stage="corpus.named:download_named",
+        corpus=lambda w: NAMED[w.stem].model_dump(),
+        languages=experiment.languages.model_dump(),
+    script:
+        STAGE
+
+
 rule fetch_pairs:
     input:
         files=lambda w: ancient(corpus_files(w)),
@@ -53,6 +70,7 @@ rule fetch_pairs:
         stage="corpus.fetch:fetch",
         parts=lambda w: [part.model_dump() for part in corpus_parts(w.section, w.name)],
         digests=lambda w: digests(corpus_files(w)),
+        check_languages=experiment.cleaning.check_languages,
         is_target_text=lambda w: w.name == "target",
         languages=experiment.languages.model_dump(),
     script:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
+from urllib.parse import urlsplit
 
 from pydantic import (
     AfterValidator,
@@ -16,8 +17,26 @@ from pydantic import (
 from mtadapt.config.section import Section
 
 
+class ColumnChoice(Section):
+    """The columns of a table, or the keys of JSON Lines. Numbers count from 1."""
+
+    source: PositiveInt | str | None = None
+    """The heading or number of the source's column."""
+    target: PositiveInt | str | None = None
+    """The same for the target."""
+
+
+def _check_encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise ValueError(f"there is no encoding called {name}") from None
+    return name
+
+
 class File(Section):
-    """Lines of UTF-8 text, plain or compressed (.gz, .bz2, .xz). A bare string is a `path`."""
+    """Lines of text, or any [format](formats.md), plain or compressed (.gz, .bz2, .xz). A bare
+    string is a `path`."""
 
     path: str | None = None
     """A local file. Relative paths start at `data`."""
@@ -27,6 +46,14 @@ class File(Section):
     """The checksum of the download. Required with `url`."""
     member: str | None = None
     """The file to read inside a tar or zip archive. With `*`, all that match, in archive order."""
+    encoding: Annotated[str, AfterValidator(_check_encoding)] = "utf-8"
+    """Such as `cp1252` or `utf-16`. XML and PO files state their own."""
+    columns: ColumnChoice | None = None
+    """Where a table's header does not name the languages: `{source: name, target: nombre}`."""
+
+    @property
+    def name(self) -> str:
+        return self.path or urlsplit(str(self.url)).path
 
     @model_validator(mode="before")
     @classmethod
@@ -61,11 +88,32 @@ class Wheel(Section):
     wheel: Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w.-]*==[\w.!+]+$")]
     """A pinned requirement, such as `django==6.1.3`."""
 
+    def __str__(self) -> str:
+        return self.wheel
 
-Part = File | AlignedFiles | Wheel
+
+class Named(Section):
+    """A public corpus in the experiment's languages. Give one of the two keys."""
+
+    opus: Annotated[str, Field(pattern=r"^\w[\w.+-]*/v[\w.-]+$")] | None = None
+    """An OPUS corpus and its version, such as `Europarl/v8`."""
+    sacrebleu: Annotated[str, Field(pattern=r"^\w[\w./-]*$")] | None = None
+    """One of sacreBLEU's test sets, such as `wmt13`."""
+
+    @model_validator(mode="after")
+    def _check_one_name(self) -> Self:
+        if (self.opus is None) == (self.sacrebleu is None):
+            raise ValueError("give either `opus` or `sacrebleu`")
+        return self
+
+    def __str__(self) -> str:
+        return f"opus-{self.opus}" if self.opus else f"sacrebleu-{self.sacrebleu}"
 
 
-def files_of(part: Part) -> list[File | Wheel]:
+Part = File | AlignedFiles | Wheel | Named
+
+
+def files_of(part: Part) -> list[File | Wheel | Named]:
     return [part.source, part.target] if isinstance(part, AlignedFiles) else [part]
 
 
@@ -74,20 +122,34 @@ def _as_list(value: Any) -> Any:
 
 
 def _kind_of_part(value: Any) -> str:
-    is_wheel = isinstance(value, Wheel) or (isinstance(value, Mapping) and "wheel" in value)
-    return "[wheel]" if is_wheel else "[files]"
+    keys = dict(value).keys() if isinstance(value, Mapping | Section) else set()
+    kinds = {
+        "[wheel]": {"wheel"},
+        "[named]": {"opus", "sacrebleu"},
+        "[files]": {"source", "target"},
+    }
+    return next((kind for kind, own in kinds.items() if own & keys), "[file]")
 
 
 def _kind_of_split(value: Any) -> str:
     return "[size]" if isinstance(value, int) else "[text]"
 
 
-_WheelPart = Annotated[Wheel, Tag("[wheel]")]
+_AnyPart = (
+    Annotated[File, Tag("[file]")]
+    | Annotated[Wheel, Tag("[wheel]")]
+    | Annotated[Named, Tag("[named]")]
+)
 _ParallelPart = Annotated[
-    Annotated[AlignedFiles, Tag("[files]")] | _WheelPart, Discriminator(_kind_of_part)
+    Annotated[AlignedFiles, Tag("[files]")] | _AnyPart, Discriminator(_kind_of_part)
 ]
 _MonolingualPart = Annotated[
-    Annotated[File, Tag("[files]")] | _WheelPart, Discriminator(_kind_of_part)
+    _AnyPart,
+    Discriminator(
+        _kind_of_part,
+        custom_error_type="one_language",
+        custom_error_message="Give the text of one language",
+    ),
 ]
 Parallel = Annotated[list[_ParallelPart], Field(min_length=1), BeforeValidator(_as_list)]
 Monolingual = Annotated[list[_MonolingualPart], Field(min_length=1), BeforeValidator(_as_list)]
@@ -120,6 +182,10 @@ class Languages(Section):
     """The language to translate from."""
     target: Annotated[str, Field(pattern=r"^[A-Za-z]{2,3}([_-]\w+)*$")]
     """The language to translate into."""
+
+    @property
+    def codes(self) -> tuple[str, str]:
+        return self.source, self.target
 
 
 class General(Section):

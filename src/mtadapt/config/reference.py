@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
-from mtadapt.config.corpora import AlignedFiles, Domain, File, Wheel
+from mtadapt.config.corpora import AlignedFiles, Domain, File, Named, Wheel
 from mtadapt.config.experiment import Experiment
 from mtadapt.config.section import Section
 
@@ -23,13 +23,15 @@ has a `general` key; otherwise it is laid over the quick start, as are `--config
 each experiment its own `results` folder. Editors can complete and check keys with
 `workflow/config.schema.json`.
 
-A corpus is one part or a list of parts. A part of a parallel corpus is [aligned
-files](#aligned-files) or a [wheel](#a-wheel); a part of a monolingual one is a [file](#a-file) or
-a wheel.
+A corpus is one part or a list of parts. A part is a [file](#a-file), a [wheel](#a-wheel), a
+[name](#a-name), or for a parallel corpus, [aligned files](#aligned-files). A monolingual corpus
+takes its own side of a bilingual part.
 
 ```yaml
 train:
   - {source: shop.en, target: shop.es.gz}
+  - memory.tmx
+  - opus: Europarl/v8
   - wheel: django==6.1.3
   - source: {path: manuals.zip, member: "*.en"}
     target: {path: manuals.zip, member: "*.es"}
@@ -39,7 +41,7 @@ train:
 
 def reference_page() -> str:
     sections: dict[str, type[Section]] = {"Top level": Experiment, **dict(_subsections(Experiment))}
-    sections |= {"Aligned files": AlignedFiles, "A file": File, "A wheel": Wheel}
+    sections |= {"Aligned files": AlignedFiles, "A file": File, "A wheel": Wheel, "A name": Named}
     return "\n".join([_INTRODUCTION, *("\n".join(_table(*item)) for item in sections.items())])
 
 

@@ -17,6 +17,8 @@ class CleaningSettings(Section):
     """The most words in a line. Twelve bytes count as a word where spaces are rarer than that."""
     max_length_ratio: Annotated[float, Field(gt=1)] = 2.5
     """The most that one side may outgrow the other, in bytes, with 10 added to each."""
+    check_languages: bool = True
+    """Stop if a file is clearly not in the language that it is given for."""
 
 
 class SubwordSettings(Section):

@@ -19,7 +19,7 @@ def download_name(url: str, sha256: str) -> str:
     return sha256[:16].lower() + (suffix if suffix[1:].isalnum() else "")
 
 
-def download_url(url: str, sha256: str, file: Path) -> None:
+def download_url(url: str, sha256: str | None, file: Path) -> None:
     """What an interrupted call fetched is kept, and the next one asks only for the rest."""
     received = file.with_name(f"{file.name}.received")
     try:
@@ -28,7 +28,7 @@ def download_url(url: str, sha256: str, file: Path) -> None:
         raise InputError(f"{url} could not be downloaded: {error}.") from None
     with received.open("rb") as content:
         found = hashlib.file_digest(content, "sha256").hexdigest()
-    if found != sha256.lower():
+    if sha256 and found != sha256.lower():
         received.unlink()
         raise InputError(f"{url} has the SHA-256 {found}, but the config says {sha256}.")
     received.replace(file)

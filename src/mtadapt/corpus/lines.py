@@ -7,12 +7,10 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple, TextIO, TypeVar
 
-from mtadapt.errors import InputError
-
 T = TypeVar("T")
 
-# Control characters that are not white space, and the byte-order mark.
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufeff]")
+# Control characters that are not white space, the byte-order mark, and half surrogate pairs.
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufeff\ud800-\udfff]")
 
 
 class Bitext(NamedTuple):
@@ -30,19 +28,6 @@ def normalise(text: str) -> str:
     if not text.isprintable():
         text = _INVISIBLE.sub("", text)
     return unicodedata.normalize("NFC", " ".join(text.split()))
-
-
-def decode_lines(stream: Iterable[bytes], name: object) -> Iterator[str]:
-    """The normalised lines of a user's text, which errors call `name`."""
-    for number, line in enumerate(stream, start=1):
-        if number == 1 and line.count(b"\r") > 1 and not line.endswith(b"\n"):
-            raise InputError(f"{name} ends its lines with CR alone; save it with LF or CRLF.")
-        if number == 1 and b"\0" in line:
-            raise InputError(f"{name} looks like UTF-16 or binary data; save it as UTF-8 text.")
-        try:
-            yield normalise(line.decode())
-        except UnicodeDecodeError:
-            raise InputError(f"Line {number} of {name} is not UTF-8; save it as UTF-8.") from None
 
 
 def read_lines(path: Path) -> Iterator[str]:

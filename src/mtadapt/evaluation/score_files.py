@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mtadapt.config.corpora import File
-from mtadapt.corpus.fetch import read_file
 from mtadapt.errors import InputError
 from mtadapt.evaluation.comparison import Comparison
 from mtadapt.evaluation.metrics import make_metrics
+from mtadapt.formats.files import read_side
 
 
 def score_files(
@@ -17,7 +17,7 @@ def score_files(
     synonyms: Path | None = None,
     tokeniser: str | None = None,
 ) -> Comparison:
-    texts = {p: list(read_file(File(path=str(p)), p)) for p in (*references, *hypotheses)}
+    texts = {p: list(read_side(File(path=str(p)), p)) for p in (*references, *hypotheses)}
     first = references[0]
     # Blank lines at the very end of a file are an editor's, unless other files have text there.
     length = max(

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from mtadapt.corpus.lines import decode_lines
+from mtadapt.corpus.lines import normalise
 from mtadapt.errors import InputError
+from mtadapt.formats.streams import decode
 
 # Thesauri list other relations among the synonyms, marked thus.
 _OTHER_RELATION = re.compile(r"\((ant|generic|similar|related|ober|gegen)", re.IGNORECASE)
@@ -38,7 +39,7 @@ def _read_thesaurus(path: Path) -> Iterator[list[str]]:
 def _read_wordnet(path: Path) -> Iterator[list[str]]:
     senses = defaultdict(list)
     with path.open("rb") as file:
-        for line in decode_lines(file, path):
+        for line in map(normalise, decode(file, path)):
             match line.split(" "):
                 case [sense, kind, *lemma] if kind.endswith("lemma"):
                     senses[sense].append(" ".join(lemma))

@@ -41,7 +41,7 @@ class NeuralTranslator:
         search: SearchSettings | None = None,
         hardware: Hardware | None = None,
     ) -> None:
-        self.vocabulary = models[0].vocabulary
+        self.vocabulary, self.languages = models[0].vocabulary, models[0].languages
         if any(model.vocabulary.stored() != self.vocabulary.stored() for model in models):
             raise InputError("The models of an ensemble must share their subwords.")
         self.search = search or models[0].search

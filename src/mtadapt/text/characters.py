@@ -28,6 +28,9 @@ class Characters:
     def stored(self) -> dict[str, Any]:
         return {"characters": self.characters}
 
+    def knows(self, character: str) -> bool:
+        return character in self._ids
+
     def encode_packed(self, line: str) -> str:
         return "".join([self._ids.get(c) or "".join(map(chr, byte_ids(c))) for c in line])
 

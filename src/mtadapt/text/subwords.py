@@ -82,6 +82,10 @@ class Subwords:
     def stored(self) -> dict[str, Any]:
         return {"fold_case": self.fold_case, "merges": self.merges, "pieces": self.pieces}
 
+    def knows(self, character: str) -> bool:
+        forms = (character, character.lower()) if self.fold_case else (character,)
+        return any(form in self._ids or form + _FINAL in self._ids for form in forms)
+
     def encode(self, line: str) -> list[int]:
         return list(map(ord, self.encode_packed(line)))
 

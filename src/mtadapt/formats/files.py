@@ -1,0 +1,86 @@
+"""Any supported file as lines or pairs. Its suffix says what it is."""
+
+import re
+from collections.abc import Callable, Iterator
+from itertools import zip_longest
+from pathlib import Path
+
+from mtadapt.config.corpora import File, Languages
+from mtadapt.corpus.lines import Pair, normalise
+from mtadapt.errors import InputError
+from mtadapt.formats import gettext, tables, tmx, xliff
+from mtadapt.formats.streams import Stream, decode, open_streams
+
+# A reader gives every unit. A side that is missing or not to be trusted is empty.
+READERS: dict[str, Callable[[Stream, Languages], Iterator[Pair]]] = {
+    **dict.fromkeys([".csv", ".tsv"], tables.read_delimited),
+    **dict.fromkeys([".jsonl", ".ndjson"], tables.read_json_lines),
+    **dict.fromkeys([".po", ".pot"], gettext.read_po),
+    **dict.fromkeys([".xlf", ".xliff", ".sdlxliff"], xliff.read_xliff),
+    ".tmx": tmx.read_tmx,
+    ".xlsx": tables.read_workbook,
+}
+_SEGMENT = re.compile(r"<seg\b[^>]*>(.*?)</seg>", re.IGNORECASE)
+
+
+def read_units(file: File, path: Path, languages: Languages) -> Iterator[Pair]:
+    with open_streams(file, path) as streams:
+        for stream in streams:
+            yield from _units(stream, languages)
+
+
+def read_bilingual(file: File, path: Path, languages: Languages) -> Iterator[Pair]:
+    """The units that have both sides."""
+    units = pairs = 0
+    for unit in read_units(file, path, languages):
+        units, pairs = units + any(unit), pairs + all(unit)
+        if all(unit):
+            yield unit
+    if not pairs:
+        raise InputError(
+            f"None of the {units:,} units of {file} has confirmed text in both "
+            f"`{languages.source}` and `{languages.target}`."
+        )
+
+
+def read_side(
+    file: File, path: Path, languages: Languages | None = None, side: int = 0
+) -> Iterator[str]:
+    """The lines of a text, or with `languages`, one side of a bilingual file."""
+    with open_streams(file, path) as streams:
+        for stream in streams:
+            if languages and stream.suffix in READERS:
+                yield from (unit[side] for unit in _units(stream, languages))
+                continue
+            lines: Iterator[str] = map(normalise, decode(stream.content, file, file.encoding))
+            if stream.suffix in (".sgm", ".sgml"):
+                lines = (text.strip() for line in lines for text in _SEGMENT.findall(line))
+            yield from lines
+
+
+def read_aligned(sides: list[tuple[File, Path]], languages: Languages) -> Iterator[Pair]:
+    source_lines = target_lines = 0
+    text_is_left_over = False
+    texts = (read_side(file, path, languages, side) for side, (file, path) in enumerate(sides))
+    for source, target in zip_longest(*texts):
+        source_lines += source is not None
+        target_lines += target is not None
+        if source is not None and target is not None:
+            yield source, target
+        elif source or target:  # Blank lines at the end of one file shift nothing.
+            text_is_left_over = True
+    if text_is_left_over:
+        raise InputError(
+            f"{sides[0][0]} has {source_lines:,} lines but {sides[1][0]} has {target_lines:,}, "
+            "so they cannot be aligned."
+        )
+
+
+def _units(stream: Stream, languages: Languages) -> Iterator[Pair]:
+    if stream.suffix not in READERS:
+        raise InputError(
+            f"{stream.file} holds no pairs; give a `source` and a `target` file, or one of these "
+            f"kinds: {', '.join(sorted(READERS))}."
+        )
+    for source, target in READERS[stream.suffix](stream, languages):
+        yield normalise(source), normalise(target)

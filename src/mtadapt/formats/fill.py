@@ -1,0 +1,26 @@
+"""Fill in the translations that a file lacks."""
+
+from pathlib import Path
+
+from mtadapt.config.corpora import File
+from mtadapt.errors import InputError
+from mtadapt.formats import gettext, tables, xliff
+from mtadapt.formats.streams import open_streams
+from mtadapt.protection import ProtectedTranslator
+
+FILLERS = {
+    **dict.fromkeys([".csv", ".tsv"], tables.fill_delimited),
+    **dict.fromkeys([".po", ".pot"], gettext.fill_po),
+    **dict.fromkeys([".xlf", ".xliff", ".sdlxliff"], xliff.fill_xliff),
+}
+
+
+def fill(file: File, translator: ProtectedTranslator) -> tuple[bytes, int]:
+    """The new content, in which what was added is marked for review, and how much that is."""
+    with open_streams(file, Path(str(file.path))) as streams:
+        stream = next(streams)
+        if stream.suffix not in FILLERS:
+            raise InputError(
+                f"{file} cannot be filled in; these can: {', '.join(sorted(FILLERS))}."
+            )
+        return FILLERS[stream.suffix](stream, translator, translator.languages)
