@@ -43,4 +43,4 @@ subwords: {merges: 4000}
 network: {dropout: 0}
 training: {epochs: 2}
 selection: {max_lines: 4000}
-adaptation: {max_lines: 5000}
+adaptation: {max_lines: 8000}

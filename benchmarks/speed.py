@@ -5,17 +5,18 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks import convergence, ours, plain, scoring, text
+from benchmarks import characters, convergence, ours, plain, readers, scoring, text
 from benchmarks.eole_peer import Eole
 from benchmarks.measurement import Measurement, isolated, seconds
 from benchmarks.workloads import SIZES, Workload, learn_once
-from mtadapt.corpus.lines import Bitext, read_lines
+from mtadapt.corpus.lines import Bitext, read_lines, read_pairs
 from mtadapt.neural.batches import Pairs
 from mtadapt.neural.hardware import Hardware
 from mtadapt.text.tokens import Sentences
@@ -73,6 +74,25 @@ def learning(arguments: argparse.Namespace, _: Path) -> Iterator[Row]:
     yield row("time_to_loss", "ms", *convergence.compare(train, dev), DEVICE)
 
 
+def by_character(arguments: argparse.Namespace, _: Path) -> Iterator[Row]:
+    inputs = arguments.corpus, learn_once(arguments.corpus, SIZES["cpu"]["paper"].merges, OUTPUT)
+    for task, batch_size in (("characters_singly", 1), ("characters_batched", 8)):
+        rates = (
+            isolated(name, characters.words_a_second, *inputs, name == "ours", batch_size)
+            for name in ("ours", "our subword decoder; the paper's ratio is 0.86")
+        )
+        yield row(task, "words/s", *rates, DEVICE)
+
+
+def reading(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
+    pairs, plain_text = list(islice(read_pairs(arguments.corpus), readers.PAIRS)), None
+    for suffix in readers.SUFFIXES:
+        paths = readers.write(pairs, scratch / "pairs", suffix)
+        rate = isolated("our reader of plain text", readers.pairs_a_second, paths)
+        plain_text = plain_text or rate
+        yield row(f"read_{suffix}", "pairs/s", rate, plain_text)
+
+
 def preparation(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
     subwords = learn_once(arguments.corpus, SIZES["cpu"]["paper"].merges, OUTPUT)
     inputs = (arguments.corpus, subwords, scratch)
@@ -96,7 +116,10 @@ def startup(_: argparse.Namespace, __: Path) -> Iterator[Row]:
     yield row("help", "ms", Measurement("ours", 1000 * taken), Measurement("our target", 300))
 
 
-GROUPS = {g.__name__: g for g in (neural, learning, preparation, selection, evaluation, startup)}
+GROUPS = {
+    g.__name__: g
+    for g in (neural, learning, by_character, reading, preparation, selection, evaluation, startup)
+}
 
 
 def main() -> None:

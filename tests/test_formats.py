@@ -60,7 +60,8 @@ SAVED_AS = [
     ),
     (
         "a.po",
-        '\ufeffmsgid "Red,\\nbig"\r\nmsgstr "Rojo, grande"\r\n\r\nmsgid "Say \\"hi\\""\nmsgstr "Di; ¡hola!"',
+        '\ufeffmsgid "Red,\\nbig"\r\nmsgstr "Rojo, grande"\r\n\r\n'
+        'msgid "Say \\"hi\\""\nmsgstr "Di; ¡hola!"',
     ),
 ]
 
@@ -123,8 +124,10 @@ def test_file_that_unpacks_beyond_the_limit_is_refused(tmp_path, monkeypatch):
 def test_xliff_gives_confirmed_segments_without_their_codes(tmp_path):
     units = """
     <trans-unit><source>Uno. Dos.</source>
-      <seg-source><mrk mtype="seg" mid="1">Uno.</mrk> <mrk mtype="seg" mid="2">Dos.</mrk></seg-source>
-      <target><mrk mtype="seg" mid="2">Two.</mrk><mrk mtype="seg" mid="1">One.</mrk></target></trans-unit>
+      <seg-source><mrk mtype="seg" mid="1">Uno.</mrk>
+        <mrk mtype="seg" mid="2">Dos.</mrk></seg-source>
+      <target><mrk mtype="seg" mid="2">Two.</mrk>
+        <mrk mtype="seg" mid="1">One.</mrk></target></trans-unit>
     <trans-unit><source><bpt>[b]</bpt>a<ept>[/b]</ept> <g>b</g><x/>c</source><target>d</target>
       <alt-trans><target>no</target></alt-trans></trans-unit>
     <trans-unit><source>a</source><target state="needs-review-translation">no</target></trans-unit>

@@ -78,7 +78,9 @@ rule mix:
 
 rule adapt:
     input:
-        parent=lambda w: general_model(1) if w.name == "adapted" else domain_model(w.domain, "adapted"),
+        parent=lambda w: (
+            general_model(1) if w.name == "adapted" else domain_model(w.domain, "adapted")
+        ),
         train=lambda w: bitext(f"{w.domain}/{w.name}"),
         dev=bitext("{domain}/dev"),
     output:

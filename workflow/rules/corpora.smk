@@ -1,5 +1,7 @@
 # From the corpora that the config names to the files that hold them.
 
+import re
+
 from mtadapt.config.corpora import Named, Wheel, files_of
 from mtadapt.corpus.download import download_name
 
@@ -45,7 +47,7 @@ def locate(file, wildcards):
 
 
 def stem_of(named):
-    return "-".join([str(named).replace("/", "-"), *experiment.languages.codes])
+    return "-".join([re.sub(r"[^\w.+]", "-", str(named)), *experiment.languages.codes])
 
 
 def local_file(name, key):

@@ -44,8 +44,8 @@ def fetch(
             rows = _read_part(part, paths, languages, wanted)
             head = list(islice(rows, _LINES_TO_IDENTIFY))
             for side in wanted if check_languages else ():
-                codes, name = languages.codes[:: -1 if side else 1], files_of(part)[-side]
-                check_language([row[side] for row in head], *codes, name)
+                expected, other = languages.codes[side], languages.codes[1 - side]
+                check_language([row[side] for row in head], expected, other, files_of(part)[-side])
             for row in chain(head, rows):
                 for side, output in outputs.items():
                     output.write(f"{row[side]}\n")

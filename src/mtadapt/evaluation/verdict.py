@@ -15,7 +15,7 @@ def verdict(
     sentences = _judge(comparison, shipped, table, has_own_dev)
     if _TEACHER in table.index and table["dev_bleu"][_TEACHER] > table["dev_bleu"][shipped]:
         sentences.append(
-            f"The phrase-based {_TEACHER} did better on the dev set, and scores "
+            f"The phrase-based {_TEACHER} did better on the dev set, which tuned it, and scores "
             f"{table['bleu'][_TEACHER]:.1f} on the test set. Compare their output, as BLEU "
             f"favours such systems; it is in models/{_TEACHER}."
         )

@@ -41,11 +41,10 @@ class Delimited:
                 taken.append(line)
                 yield _clean(line)
 
-        quoting = csv.QUOTE_MINIMAL if self.is_quoted else csv.QUOTE_NONE
         reader = csv.reader(
             clean_lines(),
             delimiter=self.delimiter,
-            quoting=quoting,
+            quoting=csv.QUOTE_MINIMAL if self.is_quoted else csv.QUOTE_NONE,
             strict=True,
             skipinitialspace=self.is_quoted and self.delimiter != "\t",
         )

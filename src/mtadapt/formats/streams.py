@@ -57,7 +57,7 @@ def check_unpacked_size(size: int, packed: int, name: object) -> None:
 
 def decode(content: IO[bytes], name: object, encoding: str = "utf-8") -> Iterator[str]:
     """Each line with its ending. Lines end at LF and nowhere else."""
-    text = io.TextIOWrapper(content, encoding, errors="surrogateescape", newline="\n")  # type: ignore[type-var]
+    text = io.TextIOWrapper(content, encoding, errors="surrogateescape", newline="\n")
     advice = "save it as UTF-8, or name its `encoding`"
     number = 0
     try:

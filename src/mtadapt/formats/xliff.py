@@ -67,7 +67,8 @@ def read_xliff(stream: Stream, languages: Languages) -> Iterator[Pair]:
 
 
 def fill_xliff(stream: Stream, translator: Translator, languages: Languages) -> tuple[bytes, int]:
-    tree, missing = whole_document(stream), []
+    tree = whole_document(stream)
+    missing: list[Segment] = []
     for unit in tree.iter(*(f"{{*}}{name}" for name in _UNITS)):
         if _is_reversed(unit, stream, languages):
             raise InputError(

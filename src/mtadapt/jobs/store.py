@@ -27,7 +27,7 @@ def digest(path: Path) -> str:
         files = sorted(file for file in path.iterdir() if not file.name.startswith("."))
         return xxh3_128("".join(map(digest, files)).encode()).hexdigest()
     with path.open("rb") as file:
-        return hashlib.file_digest(file, xxh3_128).hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, xxh3_128).hexdigest()
 
 
 def fingerprint(stage: str, inputs: Files, settings: Mapping[str, Any]) -> str:

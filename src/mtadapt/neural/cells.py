@@ -23,8 +23,8 @@ class LstmCell(nn.Module):
         product = apply(self.gates, torch.cat([hidden, x], dim=-1))
         if product.is_cpu and product.dtype == torch.float32 and not torch.is_grad_enabled():
             size = cell.shape[-1]
-            terms = (as_floats(t.expand_as(product)).reshape(-1, 4, size) for t in (bias, product))
-            new = lstm_update(*terms, as_floats(cell).reshape(-1, size))
+            a, b = (as_floats(t.expand_as(product)).reshape(-1, 4, size) for t in (bias, product))
+            new = lstm_update(a, b, as_floats(cell).reshape(-1, size))
             return list(torch.from_numpy(new).view(2, *cell.shape))
         # tanh(x) = 2 sigmoid(2x) - 1. With the inner factor left to the weights, one sigmoid
         # serves all four gates.

@@ -31,14 +31,14 @@ def as_floats(tensor: Tensor) -> Floats:
 
 
 @_kernel
-def _exp(x: np.float32) -> np.float32:
+def _exp(x: np.float32) -> Any:
     """Unlike the C library's, this vectorises. It saturates before results turn subnormal."""
     x *= _LOG2_E
     x = -_MOST_DOUBLINGS if x < -_MOST_DOUBLINGS else x
     x = _MOST_DOUBLINGS if x > _MOST_DOUBLINGS else x
     whole = np.floor(x)
     x -= whole
-    power_of_two: np.float32 = np.int32((np.int32(whole) + 127) << 23).view(np.float32)
+    power_of_two = np.int32((np.int32(whole) + 127) << 23).view(np.float32)
     return power_of_two * (_C0 + x * (_C1 + x * (_C2 + x * (_C3 + x * (_C4 + x * _C5)))))
 
 
@@ -113,7 +113,8 @@ def to_seven_bits(x: Floats, steps_per_unit: Floats, zero: int) -> NDArray[np.ui
     offset = np.float32(zero + 0.5)
     for row in range(len(x)):
         for at in range(x.shape[1]):
-            steps[row, at] = min(max(np.int32(x[row, at] * steps_per_unit[at] + offset), 0), 127)
+            step: Any = np.int32(x[row, at] * steps_per_unit[at] + offset)
+            steps[row, at] = min(max(step, 0), 127)
     return steps
 
 

@@ -212,8 +212,9 @@ class Network(nn.Module):
         """Update each layer, then attend. Also gives the top output, and the weights [B, K, S]."""
         x, *old = state
         new: list[Tensor] = []
+        size = len(old) // len(self.cells)
         for cell, bias in zip(self.cells, [previous.gates, *self.upper_biases], strict=True):
-            parts = cell(x, bias, old[len(new) : len(new) + cell.PARTS], apply)
+            parts = cell(x, bias, old[len(new) : len(new) + size], apply)
             x, new = parts[0], new + parts
         query = apply(self.query, x)
         energies = score(query if previous.query is None else query + previous.query)

@@ -75,7 +75,7 @@ class Guesser:
                 for other in self.target_forms.get(self.target_stem(known.lower()), [])[:_FORMS]:
                     if not second and (form, other) != (word, known):
                         alike = fuzz.ratio(form, word) + fuzz.ratio(other, known)
-                        yield Guess(other, row, unlikeness=1 - alike / 200)
+                        yield Guess(other, int(row), unlikeness=1 - alike / 200)
 
 
 def _without_accents(words: Sequence[str]) -> list[str]:

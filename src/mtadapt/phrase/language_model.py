@@ -32,7 +32,7 @@ class _Level(NamedTuple):
     """The distinct n-grams of one order. Contexts and endings are rows of the order below."""
 
     contexts: NDArray[np.intp]
-    words: NDArray[np.intp]
+    words: NDArray[np.int32]
     endings: NDArray[np.intp]
     counts: NDArray[np.intp]
 
@@ -83,7 +83,8 @@ def start_state(model: LanguageModel) -> int:
 
 def _count(text: Text, order: int) -> list[_Level]:
     """Below the top order, an n-gram counts the words that precede it, unless none can."""
-    ids, levels = text.ids, []
+    ids = text.ids
+    levels: list[_Level] = []
     at = np.arange(1, len(ids))  # Where n-grams of this order end.
     rows = np.zeros(len(ids), np.intp)  # The row of the n-gram of the order below that ends there.
     for length in range(1, order + 1):
