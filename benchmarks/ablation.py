@@ -39,7 +39,7 @@ def selectors(domain: Path, folder: Path) -> Variants:
         select(
             name=method,
             pool=domain.parent / "pool/target.txt",
-            guide=domain / "sample/nmt.txt",
+            guide=domain / "selected/guide.txt",
             held_out=[*text(domain / "dev"), *text(domain / "test")],
             method=method,
             max_lines=RECIPE.max_lines,

@@ -23,13 +23,13 @@ def main() -> None:
 
     print("pool", "domain", *SCORERS, sep="\t")
     # A tenth of the English pool makes it about as large as the Spanish one.
-    for language, guide_name, stride in (("en", "source", 10), ("es", "nmt", 1)):
+    for language, guide_name, stride in (("en", "sample/source", 10), ("es", "selected/guide", 1)):
         origins = np.array(read(f"pool/origin.{language}.gz")[::stride])
         with TemporaryDirectory() as scratch:
             pool = Path(scratch, "pool")
             write_lines(pool, read(f"pool/pool.{language}.gz")[::stride])
             for domain in ("ecom", "it", "medical"):
-                guide = list(read_lines(arguments.results / domain / f"sample/{guide_name}.txt"))
+                guide = list(read_lines(arguments.results / domain / f"{guide_name}.txt"))
                 is_own = origins == domain
                 scores = (
                     score_pool(pool, len(origins), guide, m, language == "es") for m in SCORERS

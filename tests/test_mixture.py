@@ -56,7 +56,6 @@ def test_each_word_is_covered_by_its_shortest_pairs(tmp_path):
     ]
     corpus, wanted = pair_files(tmp_path / "general", general), {"perro": 2, "gato": 2}
     assert covering_pairs(corpus, 1, wanted) == [general[1], general[2], general[4]]
-    assert covering_pairs(corpus, 1, wanted, otherwise=1) == general
 
 
 def test_mixture_has_no_bad_or_scored_pair_and_replays_general_ones(tmp_path):

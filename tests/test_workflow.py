@@ -199,7 +199,7 @@ MORE_DOMAINS = "domains={second: {test: {source: test.en, target: test.es}, samp
     ("edit", "trains", "also"),
     [
         ("evaluation={synonyms: online.es}", {}, "report"),
-        ("decoding={length_limit: 2}", {}, "translate"),
+        ("decoding={beam_size: 2}", {}, "translate"),
         ("hardware={gpus: 0}", {}, None),
         ("selection={max_lines: 99}", {"fine_tune": 2}, "select"),
         ("adaptation={training: {epochs: 2}}", {"adapt": 2}, "ship"),
@@ -256,6 +256,7 @@ def test_character_model_without_domains_keeps_its_script(tmp_path):
         "training": {"epochs": 8, "batch_tokens": 500, "learning_rate": 0.02},
         "ensemble": {"members": 1},
         "phrase": {"enabled": False},
+        "cleaning": {"check_languages": False},
     }
     (tmp_path / "tiny.yaml").write_text(yaml.safe_dump(config))
     result = snakemake(tmp_path)

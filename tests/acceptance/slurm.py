@@ -13,7 +13,7 @@ import yaml
 from conftest import ROOT
 from test_workflow import REPORT, make_experiment
 
-GPU_RULES = {"train", "fine_tune", "adapt", "translate", "translate_selection"}
+GPU_RULES = {"train", "fine_tune", "adapt", "translate", "translate_selection", "translate_guide"}
 
 
 def main(folder):

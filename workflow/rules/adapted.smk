@@ -1,6 +1,22 @@
 # The `adapted` system: a network learns from phrase-based teachers, and from general pairs.
 
 
+use rule translate as translate_guide with:
+    input:
+        models=[general_model(1)],
+        source=guide_of("{domain}", "source"),
+    output:
+        translation=guide_of("{domain}", "target"),
+    log:
+        log_file("{domain}/translate-guide"),
+    resources:
+        gpu=SEARCH_GPUS,
+    params:
+        stage="loading:translate_file",
+        store=STORE,
+        search=None,
+
+
 use rule select as select_for_rounds with:
     input:
         pool=lambda w: pool_of(w.domain, w.side),
@@ -48,7 +64,7 @@ rule teach:
         log_file("{domain}/teach-{round}"),
     conda:
         ENVIRONMENT
-    threads: MEMBER_THREADS
+    threads: JOB_THREADS
     params:
         stage="loading:translate_file",
         store=STORE,
@@ -92,7 +108,7 @@ rule adapt:
         name="adapted|supervised",
     conda:
         ENVIRONMENT
-    threads: MEMBER_THREADS
+    threads: JOB_THREADS
     resources:
         gpu=TRAINING_GPUS,
     params:

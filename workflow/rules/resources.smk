@@ -7,7 +7,7 @@ from mtadapt.jobs.gpus import visible_gpus
 
 CORES = workflow.resource_settings.cores or 1
 if workflow.resource_settings.nodes is not None or workflow.remote_exec:
-    CORES = MEMBER_THREADS = 8
+    CORES = TRAINING_THREADS = JOB_THREADS = 8
     TRAINING_GPUS = experiment.hardware.gpus
 else:
     # Never plan for more than the machine has, whatever --cores says.
@@ -15,7 +15,7 @@ else:
     workflow.register_resource("_cores", CORES)
     workflow.register_resource("gpu", GPUS)
     # Small networks train faster side by side than in turn with more threads.
-    MEMBER_THREADS = max(1, CORES // max(2, len(MEMBERS))) if experiment.domains else CORES
+    TRAINING_THREADS, JOB_THREADS = max(1, CORES // len(MEMBERS)), max(1, CORES // 2)
     TRAINING_GPUS = min(experiment.hardware.gpus, GPUS)
 SEARCH_GPUS = min(1, TRAINING_GPUS)
 

@@ -14,8 +14,8 @@ def pool_of(domain, side):
 
 def guide_of(domain, side):
     """A user has only source text, so its machine translation guides the other language."""
-    name = "source" if side == "source" else "nmt"
-    return results(f"{domain}/{experiment.selection.guide}/{name}.txt")
+    name = f"{experiment.selection.guide}/source" if side == "source" else "selected/guide"
+    return results(f"{domain}/{name}.txt")
 
 
 def selected(domain, side):

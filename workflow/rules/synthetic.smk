@@ -38,7 +38,7 @@ use rule translate as translate_selection with:
     params:
         stage="loading:translate_file",
         store=STORE,
-        search=search_of("nmt"),
+        search=None,  # The model's own, so that a change of `decoding` retrains nothing.
         shard=lambda w: [int(w.shard), SHARDS],
 
 
@@ -72,7 +72,7 @@ rule fine_tune:
         log_file("{domain}/fine-tune-{member}"),
     conda:
         ENVIRONMENT
-    threads: MEMBER_THREADS
+    threads: JOB_THREADS
     resources:
         gpu=TRAINING_GPUS,
     params:

@@ -13,7 +13,7 @@ rule train:
         log_file("general/train-{member}"),
     conda:
         ENVIRONMENT
-    threads: MEMBER_THREADS
+    threads: TRAINING_THREADS
     resources:
         gpu=TRAINING_GPUS,
     params:
@@ -39,6 +39,7 @@ rule train_phrase:
         log_file("general/train-phrase"),
     conda:
         ENVIRONMENT
+    threads: JOB_THREADS
     params:
         stage="phrase.training:train_phrase_model",
         store=STORE,

@@ -13,7 +13,7 @@ rule translate:
         system="|".join(name.replace("+", "[+]") for name in SYSTEMS),
     conda:
         ENVIRONMENT
-    threads: MEMBER_THREADS
+    threads: JOB_THREADS
     resources:
         gpu=lambda w: SEARCH_GPUS if SYSTEMS[w.system].is_neural else 0,
     params:

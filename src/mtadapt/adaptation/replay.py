@@ -9,15 +9,13 @@ from mtadapt.corpus.lines import Bitext, Pair, read_pairs
 from mtadapt.text.words import words_of
 
 
-def covering_pairs(
-    general: Bitext, side: int, wanted: Mapping[str, int], otherwise: int = 0
-) -> list[Pair]:
+def covering_pairs(general: Bitext, side: int, wanted: Mapping[str, int]) -> list[Pair]:
     """For each word, as many as are `wanted` of the shortest pairs that have it on `side`."""
     shortest: dict[str, list[tuple[int, Pair]]] = defaultdict(list)
     for pair in read_pairs(general):
         entry = (-len(pair[side]), pair)
         for word in set(words_of(pair[side])):
-            if count := wanted.get(word, otherwise):
+            if count := wanted.get(word):
                 heap = shortest[word]
                 (heapq.heappush if len(heap) < count else heapq.heappushpop)(heap, entry)
     return sorted({pair for heap in shortest.values() for _, pair in heap})

@@ -3,15 +3,17 @@
 Unlike a network, it knows a word after seeing it once, and it can take a language model.
 """
 
+from collections import Counter
 from pathlib import Path
 
 from mtadapt.adaptation.replay import covering_pairs
 from mtadapt.config.corpora import Languages
 from mtadapt.corpus.lines import Bitext, read_lines, read_pairs
 from mtadapt.phrase.training import add_domain, build_model, tune
-from mtadapt.text.words import vocabulary_of
+from mtadapt.text.words import vocabulary_of, words_of
 
-_PAIRS_FOR_DOMAIN_WORDS, _PAIRS_FOR_OTHERS = 12, 1
+_GENERAL_WORDS = 100_000
+_PAIRS_FOR_DOMAIN_WORDS = 12
 _TUNING_ROUNDS = 3
 
 
@@ -29,8 +31,10 @@ def train_teacher(
 
     A few general pairs for each word are enough, so the cost hardly grows with that corpus.
     """
-    wanted = dict.fromkeys(vocabulary_of(read_lines(source_text)), _PAIRS_FOR_DOMAIN_WORDS)
-    pairs = covering_pairs(general, 0, wanted, _PAIRS_FOR_OTHERS)
+    counts = Counter(word for line in read_lines(general.source) for word in words_of(line))
+    wanted = {word: 1 for word, _ in counts.most_common(_GENERAL_WORDS)}
+    wanted |= dict.fromkeys(vocabulary_of(read_lines(source_text)), _PAIRS_FOR_DOMAIN_WORDS)
+    pairs = covering_pairs(general, 0, wanted)
     if synthetic:
         pairs += filter(all, read_pairs(synthetic))
     teacher = build_model(pairs, languages)

@@ -8,10 +8,12 @@ from importlib.metadata import version
 
 from mtadapt.cli import convert, init, kept, score, translate
 from mtadapt.errors import InputError
+from mtadapt.startup import collect_garbage_rarely
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     arguments = _parser().parse_args(argv)
+    collect_garbage_rarely()
     if hasattr(signal, "SIGPIPE"):
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # End quietly under `| head`.
     try:

@@ -21,6 +21,7 @@ from mtadapt.errors import InputError
 from mtadapt.jobs.files import Files, each_path, staged
 from mtadapt.jobs.gpus import claim_gpus
 from mtadapt.jobs.store import Entry, fingerprint
+from mtadapt.startup import collect_garbage_rarely
 
 log = logging.getLogger("mtadapt")
 
@@ -47,6 +48,7 @@ class Job:
         return cls(stage, *files, settings, label, Path(job.log[0]), store and Path(store), gpus)
 
     def run(self) -> None:
+        collect_garbage_rarely()
         # A killed workflow can leave this same job running.
         lock = FileLock(self.log_file.with_name(f".{self.log_file.stem}.lock"))
         with lock, _reporting(self.label, self.log_file), staged(self.outputs) as outputs:
