@@ -37,6 +37,7 @@ def fetch_pairs(folder, source, target):
         "\ufeff" + CLEAN,
         CLEAN.replace("\n", "\r\n"),
         CLEAN.rstrip(),
+        CLEAN.replace("dos", "\x1b[32mdos\x1b[0m"),
         CLEAN.replace("dos", "d\0os"),
         CLEAN.replace("é", "e\u0301"),
         *(

@@ -95,6 +95,7 @@ REFUSED = [
     ("a.csv", 'en,es\na,b\n"Red,Rojo\n', "left open at line 3"),
     ("a.csv", "en,es-ES,es-MX\na,b,c\n", "`es` could mean es-es or es-mx"),
     ("a.csv", "en,name_es,note_es\na,b,c\n", "could mean name_es or note_es"),
+    ("a.csv", 'en,es\r"a\nb",c\rd,e\rf,g\r', "CR alone"),
     ("a.csv", "en,fr\nRed,Rouge\n", "None of the 1 units"),
     ("a.csv", "sku,name,nombre\n1,Red,Rojo\n2,Big,Grande\n", "which `columns`"),
     ("a.jsonl", '{"en": "a", "es": "b"}\n[', "Line 2 of a.jsonl is not a JSON object"),

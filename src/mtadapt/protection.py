@@ -20,6 +20,7 @@ Attempt = tuple[list[str], Callable[[list[str]], str | None]]
 
 _TAG = regex.compile(TAG)
 _NUMBER = re.compile(r"\d+")
+_SPACED_NUMBER = re.compile(r"( ?)(\d+)( (?!\d))?")
 
 
 class ProtectedTranslator:
@@ -77,17 +78,19 @@ def _with_numbers(line: str, spans: list[Span]) -> Attempt:
 
     def assemble(outputs: list[str]) -> str | None:
         output = _without_syntax(outputs[0])
-        for_numbers = re.compile(rf"( ?)(?<!\d)({'|'.join(stand_ins)})(?!\d)( (?!\d))?")
-        if any(_NUMBER.findall(output).count(number) != 1 for number in stand_ins):
+        found = Counter(_NUMBER.findall(output))
+        if any(found[number] != 1 for number in stand_ins):
             return None
-        output = for_numbers.sub(restore, output)
+        output = _SPACED_NUMBER.sub(restore, output)
         return output if _is_faithful(line, spans, output) else None
 
     def restore(match: re.Match[str]) -> str:
+        if match[2] not in stand_ins:
+            return match[0]
         start, end, text = stand_ins[match[2]]
         is_tag = bool(_TAG.fullmatch(text))  # Only a tag stays glued to its neighbour.
-        before = "" if is_tag and line[:start][-1:].strip() else match[1]
-        after = "" if is_tag and line[end:][:1].strip() else match[3] or ""
+        before = "" if is_tag and line[start - 1 : start].strip() else match[1]
+        after = "" if is_tag and line[end : end + 1].strip() else match[3] or ""
         return before + text + after
 
     return [masked], assemble

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 from mtadapt.cli.options import add_file_options, file_from
+from mtadapt.errors import InputError
 
 SUMMARY = "write a bilingual file, or two aligned ones, as tab-separated pairs"
 
@@ -40,12 +41,15 @@ def run(arguments: argparse.Namespace) -> None:
         pairs = read_aligned([(file_from(side, arguments), side) for side in paths], languages)
     else:
         pairs = read_units(file_from(path, arguments), path, languages)
-    left_out = 0
+    units = left_out = 0
     for source, target in pairs:
+        units += bool(source or target)
         if source and target:
             sys.stdout.buffer.write(f"{source}\t{target}\n".encode())
         else:
             left_out += bool(source or target)
+    if not units:
+        raise InputError(f"{path} has no text.")
     if left_out:
         print(f"Left out {left_out:,} units that are untranslated or unconfirmed.", file=sys.stderr)
 

@@ -9,8 +9,8 @@ from typing import NamedTuple, TextIO, TypeVar
 
 T = TypeVar("T")
 
-# Control characters that are not white space, the byte-order mark, and half surrogate pairs.
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufeff\ud800-\udfff]")
+# Colour codes, control characters other than white space, byte-order marks and lone surrogates.
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufeff\ud800-\udfff]")
 
 
 class Bitext(NamedTuple):

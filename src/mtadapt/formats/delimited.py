@@ -27,6 +27,8 @@ class Delimited:
         self.name = stream.file
         lines = decode(stream.content, stream.file, stream.file.encoding)
         head = list(islice(lines, _LINES_TO_JUDGE_BY))
+        if len(_STRAY_CR.findall("".join(head))) > len(head):
+            raise InputError(f"{self.name} ends its rows with CR alone; save it with LF or CRLF.")
         self.lines = chain(head, lines)
         self.delimiter = "\t" if stream.suffix == ".tsv" else _delimiter_of(head)
         # Spreadsheets quote the cells of a TSV file, but corpora use quotes as ordinary text.

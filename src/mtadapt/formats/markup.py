@@ -6,6 +6,7 @@ from typing import Any
 
 from lxml import etree
 
+from mtadapt.corpus.lines import normalise
 from mtadapt.errors import InputError
 from mtadapt.formats.streams import Stream
 
@@ -58,7 +59,7 @@ def _parsing(stream: Stream) -> Iterator[None]:
     try:
         yield
     except etree.XMLSyntaxError as error:
-        raise InputError(f"{stream.file} is not well-formed XML: {error.msg}.") from None
+        raise InputError(f"{stream.file} is not well-formed XML: {normalise(error.msg)}.") from None
 
 
 def _refuse_entities(tree: Any, stream: Stream) -> None:

@@ -1,5 +1,6 @@
 """The parts of a line that translation must carry over: placeholders, tags, codes and terms."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -10,13 +11,13 @@ from mtadapt.text.words import UNSPACED
 TAG = r"</?[\w:.-]+(?:\s+[\w:-]+\s*=\s*(?:\"[^\"]*\"|'[^']*'|[^\s<>]+)|\s+[\w:-]+)*+\s*/?>"
 
 # A program reads these, so a translation may not gain one either.
-SYNTAX = regex.compile(
+SYNTAX = re.compile(
     rf"""{TAG}
     | (?<!\d)%(?:\([\w.]+\)|\d+\$)?[-+#0]*\d*(?:\.\d+)?l{{0,2}}[sdifrgxXuc@](?![a-z]{{2}})
     | %\w+% | %\d\b | %%
     | \{{\{{[^{{}}]*\}}\}} | \{{%[^{{}}]*%\}} | [$%]?\{{[\w.\[\]]*(?:[!:][^{{}}\s]*)?\}}
     | &(?:[a-z]+|\#x?\w+);""",
-    regex.VERBOSE,
+    re.VERBOSE,
 )
 _LITERAL = regex.compile(
     rf"""{SYNTAX.pattern}
@@ -55,9 +56,10 @@ class SpanFinder:
         if unseen := "".join(sorted(c for c in set(line) if not (c == " " or self.is_known(c)))):
             # The whole word, where the character is a letter of one.
             odd = f"[{regex.escape(unseen, special_only=False)}]"
-            pattern = (
-                rf"(?V1)(?={_SPACED_LETTER}*?[{odd}&&{_SPACED_LETTER}]){_SPACED_LETTER}+|{odd}+"
+            has_odd_letter = (
+                rf"(?<!{_SPACED_LETTER})(?={_SPACED_LETTER}*?[{odd}&&{_SPACED_LETTER}])"
             )
+            pattern = rf"(?V1){has_odd_letter}{_SPACED_LETTER}+|{odd}+"
             found += [Span(*match.span(), match[0]) for match in regex.finditer(pattern, line)]
         spans: list[Span] = []
         for span in sorted(found, key=lambda span: (span.start, -span.end)):
