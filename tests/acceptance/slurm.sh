@@ -7,6 +7,7 @@ if [[ ${1-} != inside ]]; then
 fi
 cd "$(dirname "$0")/../.."
 ip link set lo up
+ip address add 127.0.0.2/8 dev lo  # With 127.0.0.1 alone, glibc resolves no address at all.
 work=$(mktemp -d)
 chmod 755 "$work"
 mkdir "$work/state" "$work/spool"
@@ -37,10 +38,10 @@ SlurmdParameters=config_overrides
 SchedulerParameters=batch_sched_delay=0
 MinJobAge=86400
 GresTypes=gpu
-NodeName=$host NodeAddr=127.0.0.1 CPUs=4 RealMemory=64000 Gres=gpu:2
+NodeName=$host NodeAddr=127.0.0.1 CPUs=2 RealMemory=64000 Gres=gpu:2
 PartitionName=main Nodes=ALL Default=YES State=UP
 CONF
-export SLURM_CONF=$work/slurm.conf
+mount --bind "$work" /etc/slurm  # Only within this namespace. The plugin would drop SLURM_CONF.
 slurmctld
 slurmd
 PYTHONPATH=tests .venv/bin/python tests/acceptance/slurm.py "$work"
