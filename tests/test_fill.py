@@ -1,3 +1,4 @@
+import gzip
 import re
 
 import pytest
@@ -112,3 +113,12 @@ def test_command_fills_a_file_in_place_with_a_glossary(tmp_path):
     arguments = [ROOT / "tests/stored/format-1", table, "-o", table, "--glossary", terms]
     main(["translate", *map(str, arguments)])
     assert re.search(r"house,[\w ]*granate[\w ]*,needs review\n", table.read_text())
+
+
+def test_file_filled_in_place_stays_compressed_and_private(tmp_path):
+    table = tmp_path / "a.csv.gz"
+    table.write_bytes(gzip.compress(b"en,es\nthe new red house,\n"))
+    table.chmod(0o600)
+    main(["translate", str(ROOT / "tests/stored/format-1"), str(table), "-o", str(table)])
+    assert b"el nuevo rojo hogar" in gzip.decompress(table.read_bytes())
+    assert table.stat().st_mode & 0o777 == 0o600

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from mtadapt.corpus.lines import normalise
 from mtadapt.evaluation.metrics import bleu_scores
 from mtadapt.loading import load_translator
+from mtadapt.phrase.alignment import align
 from mtadapt.phrase.decoder import DISTORTION, WORDS, decode, features_of
 from mtadapt.phrase.mert import best_step
 from mtadapt.phrase.model import FORMAT_VERSION, PhraseModel
@@ -74,6 +75,15 @@ def test_table_holds_exactly_the_consistent_pairs(links):
     table, text = table_of(list(source), list(target), links)
     spelled = ("".join(text.vocabulary[id_] for id_ in ids if id_) for ids in table["words"])
     assert set(zip(table["source"], spelled, strict=True)) == expected
+
+
+def test_very_long_pair_shifts_no_other_links():
+    pairs = [("the dog " * 600, "el perro " * 600), *toy_pairs(200, COMMON | HOME, 0)]
+    source, target = (Text.of(line.split() for line in side) for side in zip(*pairs, strict=True))
+    links = align(source, target)
+    links = links[links[:, 0] > 1200]
+    assert len(links) > 1000
+    assert np.mean(links[:, 0] == links[:, 1]) > 0.95
 
 
 def test_scores_and_orientations_of_a_small_pair():

@@ -1,6 +1,7 @@
 """`mtadapt translate`."""
 
 import argparse
+import shutil
 import sys
 from pathlib import Path
 from typing import BinaryIO
@@ -41,15 +42,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    from smart_open.compression import compression_wrapper
+
     from mtadapt.jobs.files import atomically
 
-    if not arguments.output:
+    if not (path := arguments.output):
         _translate(arguments, sys.stdout.buffer)
         return
-    if arguments.output.is_dir():
-        raise InputError(f"{arguments.output} is a folder.")
-    with atomically(arguments.output) as partial, partial.open("wb") as output:
-        _translate(arguments, output)
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not an ordinary file, so it cannot be replaced.")
+    with atomically(path.resolve()) as partial, partial.open("wb") as file:
+        if path.exists():
+            shutil.copymode(path, partial)
+        with compression_wrapper(file, "wb", filename=path.name) as output:
+            _translate(arguments, output)
 
 
 def _translate(arguments: argparse.Namespace, output: BinaryIO) -> None:

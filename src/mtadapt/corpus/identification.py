@@ -23,8 +23,8 @@ def check_language(lines: Sequence[str], expected: str, other: str, name: object
     for start in starts:
         chunk = text[start : start + _CHUNK_CHARACTERS].lower()
         ranking = [code for code, _ in py3langid.rank(chunk)]
-        # A close relative may come first, but the other language of the pair may not.
-        is_doubtful = language not in ranking[: 1 if ranking[0] == parts_of(other)[0] else 2]
+        # Close relatives may come first, but the other language of the pair may not.
+        is_doubtful = language not in ranking[: 1 if ranking[0] == parts_of(other)[0] else 3]
         if language in ranking and is_doubtful and ranking[0] != "zxx":
             votes[ranking[0]] += 1
     for found, count in votes.most_common(1):

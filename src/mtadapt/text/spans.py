@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import regex
 
+from mtadapt.corpus.lines import normalise
 from mtadapt.text.words import UNSPACED
 
 TAG = r"</?[\w:.-]+(?:\s+[\w:-]+\s*=\s*(?:\"[^\"]*\"|'[^']*'|[^\s<>]+)|\s+[\w:-]+)*+\s*/?>"
@@ -40,16 +41,17 @@ class Span(NamedTuple):
 class SpanFinder:
     def __init__(self, glossary: Mapping[str, str], is_known: Callable[[str], bool]) -> None:
         """`is_known` says whether the model has seen a character."""
-        self.glossary = {term.casefold(): translation for term, translation in glossary.items()}
+        self.glossary = {normalise(term).casefold(): normalise(to) for term, to in glossary.items()}
+        self.glossary.pop("", None)
         edge = rf"(?:(?<!{_SPACED_LETTER})|(?!{_SPACED_LETTER}))"
-        self.terms = regex.compile(rf"(?V1i){edge}\L<terms>{edge}", terms=list(glossary))
+        self.terms = regex.compile(rf"(?V1i){edge}\L<terms>{edge}", terms=list(self.glossary))
         self.is_known = is_known
 
     def find(self, line: str) -> list[Span]:
         """In order. Where spans overlap, the one that starts first, or else the longer, wins."""
         found = [Span(*match.span(), match[0]) for match in _LITERAL.finditer(line)]
         for match in self.terms.finditer(line) if self.glossary else ():
-            output = self.glossary[match[0].casefold()]
+            output = self.glossary.get(match[0].casefold(), match[0])
             if match.start() == 0 and line[0].isupper() and output.islower():
                 output = output[0].upper() + output[1:]
             found.insert(0, Span(*match.span(), output))
