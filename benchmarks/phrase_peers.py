@@ -100,12 +100,13 @@ def compare_language_models(general: Path, folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, help="an English-Spanish experiment's folder")
-    parser.add_argument("python", type=Path, help="a Python that has sil-machine[thot]")
+    parser.add_argument("python", nargs="?", type=Path, help="a Python that has sil-machine[thot]")
     arguments = parser.parse_args()
     general = arguments.results.absolute() / "general"
     with TemporaryDirectory() as scratch:
         compare_language_models(general, Path(scratch))
-        compare_systems(general, arguments.python, Path(scratch))
+        if arguments.python:
+            compare_systems(general, arguments.python, Path(scratch))
 
 
 if __name__ == "__main__":
