@@ -54,7 +54,7 @@ def test_verdict_gives_the_gain_and_corpus_text_stays_text(tmp_path):
 @pytest.mark.parametrize(
     ("shipped", "adapted", "words"),
     [
-        ("nmt", BAD, "No adapted model beat it on the dev set"),
+        ("nmt", BAD, "No other network beat it on the dev set"),
         ("adapted", GOOD, "which could be chance"),
         ("adapted", BAD, "a significant loss"),
     ],

@@ -85,6 +85,10 @@ def test_synthetic_pair_that_hits_a_reference_is_dropped(tmp_path):
     write_lines(tmp_path / "reference", ["la prueba"])
     pairs = Bitext(tmp_path / "source", tmp_path / "target")
     pair_up(
-        translated=translated, held_out=[tmp_path / "reference"], pairs=pairs, counts=tmp_path / "n"
+        source=translated.source,
+        shards=[translated.target],
+        held_out=[tmp_path / "reference"],
+        pairs=pairs,
+        counts=tmp_path / "n",
     )
     assert [list(read_lines(side)) for side in pairs] == [["a"], ["uno"]]
