@@ -111,7 +111,7 @@ class PhraseSettings(Section):
     enabled: bool = True
     """Whether to build it. The teachers of `adapted` do not depend on it."""
     max_words: PositiveInt = 5_000_000
-    """A corpus with more source words is thinned evenly. Each million takes about 1 GB."""
+    """A corpus with more source words is thinned evenly, as it is all held in memory."""
 
 
 class HardwareSettings(Section):
