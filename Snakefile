@@ -21,6 +21,11 @@ include: "workflow/rules/adapted.smk"
 include: "workflow/rules/report.smk"
 
 
+if PRETRAINED:
+
+    include: "workflow/rules/pretrained.smk"
+
+
 rule all:
     default_target: True
     input:

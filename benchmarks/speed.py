@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks import characters, convergence, ours, plain, readers, scoring, text
+from benchmarks import characters, convergence, ours, plain, pretrained, readers, scoring, text
 from benchmarks.eole_peer import Eole
 from benchmarks.measurement import Measurement, isolated, seconds
 from benchmarks.workloads import SIZES, Workload, learn_once
@@ -84,6 +84,15 @@ def by_character(arguments: argparse.Namespace, _: Path) -> Iterator[Row]:
         yield row(task, "words/s", *rates, DEVICE)
 
 
+def published(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
+    pretrained.fetch(folder := scratch / "published")
+    lines = list(islice(read_lines(arguments.results / "general/dev/source.txt"), pretrained.LINES))
+    for task, beam_size in (("pretrained_greedy", 1), ("pretrained_beam", 4)):
+        mine = isolated("ours", pretrained.ours, folder, lines, beam_size)
+        theirs = isolated("Transformers generate", pretrained.generate, folder, lines, beam_size)
+        yield row(task, "words/s", mine, theirs, DEVICE)
+
+
 def reading(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
     pairs, plain_text = list(islice(read_pairs(arguments.corpus), readers.PAIRS)), None
     for suffix in readers.SUFFIXES:
@@ -116,9 +125,10 @@ def startup(_: argparse.Namespace, __: Path) -> Iterator[Row]:
     yield row("help", "ms", Measurement("ours", 1000 * taken), Measurement("our target", 300))
 
 
+_OF_MODELS = neural, learning, by_character, published
 GROUPS = {
-    g.__name__: g
-    for g in (neural, learning, by_character, reading, preparation, selection, evaluation, startup)
+    group.__name__: group
+    for group in (*_OF_MODELS, reading, preparation, selection, evaluation, startup)
 }
 
 

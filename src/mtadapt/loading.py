@@ -1,8 +1,10 @@
 """From model folders of any kind to a translator, and to a translated file."""
 
 from collections.abc import Iterable, Mapping
+from functools import cache
 from itertools import islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from mtadapt.config.stages import SearchSettings
 from mtadapt.corpus.lines import count_lines, create, in_blocks, read_lines, write_lines
@@ -10,8 +12,14 @@ from mtadapt.errors import InputError
 from mtadapt.jobs.files import atomically
 from mtadapt.progress import Progress
 from mtadapt.protection import ProtectedTranslator
-from mtadapt.storage import kind_of
+from mtadapt.storage import settings_of
 from mtadapt.translation import BLOCK_LINES, Translator
+
+if TYPE_CHECKING:
+    from mtadapt.neural.model import Model
+    from mtadapt.neural.translator import NeuralTranslator
+    from mtadapt.pretrained.model import PretrainedModel
+    from mtadapt.pretrained.translator import PretrainedTranslator
 
 
 def load_translator(
@@ -21,7 +29,7 @@ def load_translator(
     beam_size: int | None = None,
 ) -> ProtectedTranslator:
     """Several folders make an ensemble. Each kind's libraries are imported only for it."""
-    kinds = [kind_of(Path(folder)) for folder in folders]
+    kinds = [settings_of(Path(folder))["kind"] for folder in folders]
     if kinds == ["phrase"]:
         from mtadapt.phrase.model import PhraseModel
         from mtadapt.phrase.translator import BEAM_SIZE, PhraseTranslator
@@ -29,15 +37,35 @@ def load_translator(
         phrase = PhraseTranslator(PhraseModel.load(Path(folders[0])), beam_size or BEAM_SIZE)
         # It passes unknown words through by itself.
         return ProtectedTranslator(phrase, phrase.model.languages, glossary or {}, lambda _: True)
+    network = _load_network(list(map(Path, folders)), kinds, search)
+    if beam_size:
+        network.search = network.search.model_copy(update={"beam_size": beam_size})
+    knows = cache(network.vocabulary.source.knows)
+    return ProtectedTranslator(network, network.languages, glossary or {}, knows)
+
+
+def _load_network(
+    folders: list[Path], kinds: list[str], search: SearchSettings | None
+) -> "NeuralTranslator | PretrainedTranslator":
+    if kinds == ["pretrained"]:
+        from mtadapt.pretrained.translator import PretrainedTranslator
+
+        return PretrainedTranslator(folders[0], search)
     if set(kinds) == {"neural"}:
         from mtadapt.neural.translator import NeuralTranslator
 
-        neural = NeuralTranslator.load(*folders, search=search)
-        if beam_size:
-            neural.search = neural.search.model_copy(update={"beam_size": beam_size})
-        knows = neural.vocabulary.source.knows
-        return ProtectedTranslator(neural, neural.languages, glossary or {}, knows)
-    raise InputError(f"Only networks make an ensemble, but these models are: {', '.join(kinds)}.")
+        return NeuralTranslator.load(*folders, search=search)
+    raise InputError(f"Only `neural` models make an ensemble, but these are: {', '.join(kinds)}.")
+
+
+def load_trainable(folder: Path) -> "Model | PretrainedModel":
+    if settings_of(folder)["kind"] == "pretrained":
+        from mtadapt.pretrained.model import PretrainedModel
+
+        return PretrainedModel.load(folder)
+    from mtadapt.neural.model import Model
+
+    return Model.load(folder)
 
 
 def translate_file(

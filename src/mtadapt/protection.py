@@ -34,9 +34,6 @@ class ProtectedTranslator:
         self.inner, self.languages = inner, languages
         self.finder = SpanFinder(glossary, is_known)
 
-    def use_glossary(self, glossary: Mapping[str, str]) -> None:
-        self.finder = SpanFinder(glossary, self.finder.is_known)
-
     def translate(self, lines: Sequence[str]) -> list[str]:
         lines = list(map(normalise, lines))
         left = {row: self.finder.find(line) for row, line in enumerate(lines)}

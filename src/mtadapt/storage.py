@@ -1,6 +1,7 @@
 """What every kind of model folder shares: a versioned settings file, and errors of one sentence."""
 
 import json
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -28,10 +29,16 @@ def read_settings(folder: Path, newest_version: int) -> dict[str, Any]:
     return settings
 
 
-def kind_of(folder: Path) -> str:
+def settings_of(folder: Path) -> dict[str, Any]:
+    """Of a model of any kind. The first format had only networks, and did not say so."""
     with reading_model(folder, SETTINGS):
-        # The first format had only networks, and did not say so.
-        return str(json.loads((folder / SETTINGS).read_bytes()).get("kind", "neural"))
+        return {"kind": "neural", **json.loads((folder / SETTINGS).read_bytes())}
+
+
+def copy_model(folder: Path, copy: Path, **changed_settings: Any) -> None:
+    shutil.copytree(folder, copy, ignore=shutil.ignore_patterns(".*"), dirs_exist_ok=True)
+    settings = settings_of(folder) | changed_settings
+    write_settings(copy, settings["kind"], settings["format_version"], settings)
 
 
 @contextmanager

@@ -18,6 +18,6 @@ network:
   embedding_size: 128
   decoder_size: 256
   noise: 0
-training: {epochs: 6, batch_tokens: 3000, learning_rate: 0.004}
+training: {epochs: 8, batch_tokens: 3000, learning_rate: 0.004, label_smoothing: 0}
 ensemble: {members: 1}
 decoding: {beam_size: 15}

@@ -14,7 +14,7 @@ use rule translate as translate_guide with:
     params:
         stage="loading:translate_file",
         store=STORE,
-        search=None,
+        search=SYNTHESIS_SEARCH,
 
 
 use rule select as select_for_rounds with:
@@ -49,14 +49,16 @@ rule train_teacher:
     params:
         stage="adaptation.teacher:train_teacher",
         store=STORE,
-        languages=teacher_languages,
+        languages=lambda w: language_pair(is_reverse(round_of(w.teacher))),
     script:
         STAGE
 
 
 rule teach:
     input:
-        models=lambda w: [domain_model(w.domain, teacher_name(w.round))],
+        models=lambda w: [
+            published_teacher(w.round) or domain_model(w.domain, teacher_name(w.round))
+        ],
         source=lambda w: round_text(w.domain, w.round)[0],
     output:
         translation=results("{domain}/rounds/{round,[0-9]+}.txt"),
@@ -65,10 +67,12 @@ rule teach:
     conda:
         ENVIRONMENT
     threads: JOB_THREADS
+    resources:
+        gpu=lambda w: SEARCH_GPUS if published_teacher(w.round) else 0,
     params:
         stage="loading:translate_file",
         store=STORE,
-        search=None,
+        search=lambda w: SYNTHESIS_SEARCH if published_teacher(w.round) else None,
     script:
         STAGE
 

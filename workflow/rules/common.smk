@@ -16,7 +16,10 @@ except InputError as error:
 STARTED = time.time()
 STAGE = "../scripts/stage.py"
 ENVIRONMENT = "../../envs/mtadapt.yaml"
-MEMBERS = list(range(1, experiment.ensemble.members + 1))
+PRETRAINED = experiment.general.model is not None
+MEMBERS = [1] if PRETRAINED else list(range(1, experiment.ensemble.members + 1))
+# Never `decoding`, so that a change to that retrains nothing. None is the model's own search.
+SYNTHESIS_SEARCH = {"beam_size": experiment.adaptation.beam_size} if PRETRAINED else None
 REPORTED = list(experiment.domains) or ["general"]
 
 
@@ -55,6 +58,11 @@ def general_model(member):
 
 def domain_model(domain, name):
     return results(f"{domain}/models/{name}")
+
+
+def language_pair(is_reversed):
+    codes = experiment.languages.codes
+    return dict(zip(("source", "target"), codes[::-1] if is_reversed else codes))
 
 
 def seed_of(wildcards):

@@ -20,7 +20,7 @@ def corpus_parts(section, name):
 
 def fetched(section, name):
     """Where a corpus is gathered, or nothing if the config lists no text for it."""
-    sides = [""] if name in ("sample", "source", "target") else [".source", ".target"]
+    sides = [""] if name in ("sample", "source", "target", "text") else [".source", ".target"]
     paths = [results(f"{section}/fetched/{name}{side}.txt") for side in sides]
     return paths if corpus_parts(section, name) else []
 
@@ -50,10 +50,13 @@ def stem_of(named):
     return "-".join([re.sub(r"[^\w.+]", "-", str(named)), *experiment.languages.codes])
 
 
+def in_data(name):
+    return os.path.normpath(os.path.join(*map(os.path.expanduser, (experiment.data, name))))
+
+
 def local_file(name, key):
     # Checked here, not with the config, so that only the domains being built need their files.
-    path = os.path.normpath(os.path.join(*map(os.path.expanduser, (experiment.data, name))))
-    if not os.path.isfile(path):
+    if not os.path.isfile(path := in_data(name)):
         sys.exit(f"The file {path}, which the config names at `{key}`, does not exist.")
     return path
 

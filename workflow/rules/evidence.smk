@@ -10,11 +10,14 @@ def report_inputs(wildcards):
     files = {
         "test": translations(f"{domain}/test", ["reference", *systems, *outside]),
         "dev": translations(f"{domain}/dev", ["reference", *systems]),
-        "general": [
+    }
+    if experiment.general.has("test"):
+        files["general"] = [
             results("general/test/reference.txt"),
             *(results(f"{general[SYSTEMS[name].is_tuned]}/{name}.txt") for name in systems),
-        ],
-    }
+        ]
+    if PRETRAINED:
+        files["pretrained"] = general_model(1)
     return files | {"synonyms": path for path in thesaurus()}
 
 
@@ -41,8 +44,11 @@ def provenance(wildcards):
             "For the paper's method": results(f"{domain}/selection/source.txt"),
             "For the adapted system": selected(domain, sides[-1]),
         }
+    if not experiment.general.train:
+        counts.insert(0, "general/own/counts.tsv")
+    trained = [] if PRETRAINED else MEMBERS
     return {
-        "general_curves": {f"model {m}": results(f"general/curves/{m}.tsv") for m in MEMBERS},
+        "general_curves": {f"model {m}": results(f"general/curves/{m}.tsv") for m in trained},
         "tuning_curves": {
             name: results(f"{domain}/curves/{system.models[0]}.tsv")
             for name, system in tuned.items()

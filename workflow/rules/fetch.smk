@@ -81,4 +81,4 @@ use rule fetch_pairs as fetch_lines with:
     output:
         sides=[results("{section}/fetched/{name}.txt")],
     wildcard_constraints:
-        name="sample|source|target",
+        name="sample|source|target|text",

@@ -1,11 +1,14 @@
 # What each round of adaptation reads.
 #
-# Each round builds a phrase-based teacher, which translates the selected text of one language.
-# The last round faces forward, and each learns from the translations of the one before. With no
-# target-language pool there is one round.
+# In each round a teacher translates the selected text of one language, and a phrase-based teacher
+# learns from the round before. The last round faces forward. With no target-language pool it is
+# the only one.
+#
+# A pretrained model translates better than a phrase-based teacher could. So it takes the first
+# round itself, and learns only from the second, which back-translates.
 
 HAS_TARGET_POOL = bool(pool_parts("target"))
-ROUNDS = experiment.adaptation.rounds if HAS_TARGET_POOL else 1
+ROUNDS = 1 if not HAS_TARGET_POOL else 2 if PRETRAINED else experiment.adaptation.rounds
 
 
 def pool_of(domain, side):
@@ -22,9 +25,13 @@ def selected(domain, side):
     return results(f"{domain}/selected/{side}.txt")
 
 
+def is_reverse(round):
+    return int(round) == 2 if PRETRAINED else (ROUNDS - int(round)) % 2 == 1
+
+
 def facing(round, sides):
     """The source and target of `sides`, swapped in a reverse round."""
-    return sides[::-1] if (ROUNDS - int(round)) % 2 else sides
+    return sides[::-1] if is_reverse(round) else sides
 
 
 def round_text(domain, round):
@@ -51,20 +58,25 @@ def teacher_inputs(domain, round):
 
 
 def teacher_name(round):
-    return "phrase+domain" if int(round) == ROUNDS else f"teacher{round}"
+    return "phrase+domain" if int(round) == ROUNDS and not PRETRAINED else f"teacher{round}"
 
 
 def round_of(teacher):
     return next(round for round in range(1, ROUNDS + 1) if teacher_name(round) == teacher)
 
 
-def teacher_languages(wildcards):
-    codes = [experiment.languages.source, experiment.languages.target]
-    return dict(zip(("source", "target"), facing(round_of(wildcards.teacher), codes)))
+def published_teacher(round):
+    """The folder of the pretrained model that takes a round, if one does."""
+    if is_reverse(round):
+        return experiment.general.reverse_model and general_model("reverse")
+    return PRETRAINED and general_model(1)
 
 
 def synthetic_inputs(wildcards):
-    files = {"translated": round_pairs(wildcards.domain, ROUNDS)}
-    if ROUNDS > 1:
-        files["back_translated"] = round_pairs(wildcards.domain, ROUNDS - 1)[::-1]
-    return files
+    rounds = range(1, ROUNDS + 1)[-1 if PRETRAINED else -2 :]
+    return {
+        "back_translated" if is_reverse(round) else "translated": facing(
+            round, round_pairs(wildcards.domain, round)
+        )
+        for round in rounds
+    }

@@ -5,7 +5,7 @@ rule split_general:
     input:
         fetched("general", "dev"),
         fetched("general", "test"),
-        corpus=fetched("general", "train"),
+        corpus=fetched("general", "train") or bitext("general/own"),
     output:
         train=bitext("general/train"),
         dev=bitext("general/dev"),
@@ -19,8 +19,8 @@ rule split_general:
     threads: threads_for_size
     params:
         stage="corpus.splits:split_general",
-        dev_from=origin("general", "dev"),
-        test_from=origin("general", "test"),
+        dev_from=origin("general", "dev") if experiment.general.has("dev") else None,
+        test_from=origin("general", "test") if experiment.general.has("test") else None,
         cleaning=experiment.cleaning.model_dump(),
     script:
         STAGE

@@ -38,7 +38,7 @@ use rule translate as translate_selection with:
     params:
         stage="loading:translate_file",
         store=STORE,
-        search=None,  # The model's own, so that a change of `decoding` retrains nothing.
+        search=SYNTHESIS_SEARCH,
         shard=lambda w: [int(w.shard), SHARDS],
 
 

@@ -25,7 +25,9 @@ SYSTEMS = {
 
 def systems_of(domain):
     absent = {"ensemble", "ensemble+synthetic"} if len(MEMBERS) == 1 else set()
-    if not experiment.phrase.enabled:
+    if PRETRAINED:
+        absent |= {"nmt+limit", "phrase+domain"}
+    if not (experiment.phrase.enabled and experiment.general.train):
         absent.add("phrase")
     if domain == "general":
         absent |= {name for name, system in SYSTEMS.items() if system.is_tuned}
@@ -46,8 +48,10 @@ def models_of(name, domain):
 def search_of(name):
     if not SYSTEMS[name].is_neural:
         return None
+    # The tighter limit assumes our own subwords.
+    is_limited = SYSTEMS[name].is_limited and not PRETRAINED
     return experiment.decoding.model_dump(
-        exclude=None if SYSTEMS[name].is_limited else {"length_limit", "length_slack"}
+        exclude=None if is_limited else {"length_limit", "length_slack"}
     )
 
 

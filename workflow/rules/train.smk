@@ -30,7 +30,7 @@ rule train:
 rule train_phrase:
     input:
         # Only so that it waits, as the networks do, for the checks of the input.
-        ancient(results("general/subwords.json")),
+        ancient(general_model(1) if PRETRAINED else results("general/subwords.json")),
         train=bitext("general/train"),
         dev=bitext("general/dev"),
     output:

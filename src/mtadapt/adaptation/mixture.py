@@ -22,20 +22,23 @@ _TITLE_CHANCE = 0.4
 
 def mix_synthetic(
     *,
-    translated: Bitext,
     general: Bitext,
     held_out: list[Path],
     cleaning: CleaningSettings,
     pairs: Bitext,
     counts: Path,
+    translated: Bitext | None = None,
     back_translated: Bitext | None = None,
 ) -> None:
     """`translated` has real sources, and `back_translated` has real targets."""
-    sieves = [_sift("translated", translated, held_out, cleaning)]
-    mixture = list(compress(read_pairs(translated), sieves[0].kept))
+    sieves: list[Sieve] = []
+    mixture: list[Pair] = []
+    if translated:
+        sieves.append(_sift("translated", translated, held_out, cleaning))
+        mixture += compress(read_pairs(translated), sieves[-1].kept)
     if back_translated:
         sieves.append(_sift("back-translated", back_translated, held_out, cleaning))
-        rng, kept = random.Random(0), compress(read_pairs(back_translated), sieves[1].kept)
+        rng, kept = random.Random(0), compress(read_pairs(back_translated), sieves[-1].kept)
         mixture += [(vary_case(source, rng), target) for source, target in kept]
     write_pairs(pairs, with_replay(mixture, general))
     write_counts(counts, sieves)

@@ -8,6 +8,7 @@ SUMMARY = "make a folder in which to adapt a model; with no files, it holds the 
 
 _FILES = {
     "general": ("--general", "pairs of any kind, for the general model"),
+    "text": ("--general-text", "with --model, general source-language text in place of such pairs"),
     "sample": ("--sample", "untranslated text of your domain"),
     "source": ("--source-text", "more text in the source language, which may be mixed"),
     "target": ("--target-text", "text in the target language, which may be mixed"),
@@ -26,6 +27,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--target", metavar="CODE", help="the language to translate into")
     parser.add_argument(
         "--domain", default="mine", help="a name for your kind of text; default: mine"
+    )
+    parser.add_argument(
+        "--model",
+        metavar="NAME",
+        help="a pretrained model to adapt, such as Helsinki-NLP/opus-mt-en-es, or its folder",
     )
     files = parser.add_argument_group(
         "files", "Pairs are one bilingual file, or a source and a target file."
@@ -47,5 +53,5 @@ def run(arguments: argparse.Namespace) -> None:
 
     files = {key: getattr(arguments, f"{key}_files") for key in _FILES}
     languages = {"source": arguments.source, "target": arguments.target}
-    target = init(arguments.folder, languages, arguments.domain, files)
+    target = init(arguments.folder, languages, arguments.domain, files, arguments.model)
     print(f"Next:\n  cd {shlex.quote(str(arguments.folder))}\n  snakemake --cores 8 {target}")

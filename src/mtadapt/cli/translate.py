@@ -59,22 +59,21 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _translate(arguments: argparse.Namespace, output: BinaryIO) -> None:
-    from mtadapt.config.corpora import File
+    from mtadapt.config.corpora import File, Languages
     from mtadapt.formats.files import READERS, read_bilingual, read_side
     from mtadapt.formats.fill import fill
     from mtadapt.formats.streams import decode, suffix_of
     from mtadapt.loading import load_translator
+    from mtadapt.storage import settings_of
     from mtadapt.translation import BLOCK_LINES, translate_in_blocks
 
     *models, last = arguments.models
     path = last if models and last.is_file() else None
-    translator = load_translator(
-        *(models if path else arguments.models), beam_size=arguments.beam_size
-    )
+    models, glossary = models if path else arguments.models, None
     if terms := arguments.glossary:
-        translator.use_glossary(
-            dict(read_bilingual(File(path=str(terms)), terms, translator.languages))
-        )
+        languages = Languages(**settings_of(models[0])["languages"])
+        glossary = dict(read_bilingual(File(path=str(terms)), terms, languages))
+    translator = load_translator(*models, glossary=glossary, beam_size=arguments.beam_size)
     file = file_from(path or Path("-"), arguments)
     if suffix_of(file.name) in READERS:
         content, count = fill(file, translator)

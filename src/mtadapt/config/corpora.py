@@ -1,7 +1,7 @@
 """How the config names text."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 from pydantic import (
@@ -188,15 +188,56 @@ class Languages(Section):
         return self.source, self.target
 
 
-class General(Section):
-    """The text that the general model learns from."""
+class Published(Section):
+    """A Hugging Face encoder-decoder of the Marian or T5 family. A bare string is its `name`."""
 
-    train: Parallel
-    """The training pairs."""
+    name: Annotated[str, Field(pattern=r"^[\w./~]")]
+    """A name on the Hub, such as `Helsinki-NLP/opus-mt-en-es`, or a folder. Relative paths start
+    at `data`."""
+    revision: str | None = None
+    """A commit, tag or branch on the Hub. The commit that is used is recorded in any case."""
+    prefix: str | None = None
+    """Text to put before each source line, such as `>>spa<< `. By default it is the one that the
+    model's config lists for these languages, if any."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _accept_bare_name(cls, value: Any) -> Any:
+        return {"name": value} if isinstance(value, str) else value
+
+
+class General(Section):
+    """The general model: the text that it learns from, or a pretrained one. With a `model`, the
+    sections `subwords`, `network` and `training`, and `ensemble.members`, play no part."""
+
+    train: Parallel | None = None
+    """The training pairs. Required without a `model`."""
     dev: ParallelOrSize = 1000
-    """Pairs for early stopping, or how many to cut from `train`."""
+    """Pairs for early stopping, or how many to cut from `train`, if there is one."""
     test: ParallelOrSize = 1000
-    """Pairs for `general_bleu`, or how many to cut from `train`."""
+    """Pairs for `general_bleu`, or how many to cut from `train`, if there is one."""
+    model: Published | None = None
+    """A [published model](#a-published-model) to adapt, instead of training one."""
+    reverse_model: Published | None = None
+    """Another, for the opposite direction. Without it, a phrase-based teacher back-translates."""
+    text: Monolingual | None = None
+    """General text in the source language. Without `train`, the model's own translations of it
+    are the general pairs. The default is `pool.source`."""
+    max_lines: PositiveInt = 5000
+    """The most lines of `text` to translate."""
+
+    @model_validator(mode="after")
+    def _check_there_is_a_model(self) -> Self:
+        if not self.model and not self.train:
+            raise ValueError("give `train`, or a pretrained `model`")
+        if not self.model and self.reverse_model:
+            raise ValueError("`reverse_model` needs a `model`")
+        if self.train and self.text:
+            raise ValueError("give either `train` or `text`")
+        return self
+
+    def has(self, split: Literal["dev", "test"]) -> bool:
+        return bool(self.train) or not isinstance(getattr(self, split), int)
 
 
 class Pool(Section):

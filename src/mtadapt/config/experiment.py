@@ -65,3 +65,15 @@ class Experiment(Section):
             if domain.sample is None and (self.selection.guide == "sample" or not has_pool):
                 raise ValueError(f"`domains.{name}.sample` is needed, as text to adapt to")
         return self
+
+    @model_validator(mode="after")
+    def _check_pretrained_model_has_text(self) -> Self:
+        general = self.general
+        if general.model and not self.domains:
+            raise ValueError("`domains` is needed, as `general.model` is there to be adapted")
+        if not (general.train or general.text or self.pool.source):
+            raise ValueError("`general.text` is needed, so that the model does not forget")
+        for name, domain in self.domains.items():
+            if domain.dev is None and not general.has("dev"):
+                raise ValueError(f"`domains.{name}.dev` is needed, to choose the model to ship")
+        return self

@@ -9,7 +9,7 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
-from mtadapt.config.corpora import AlignedFiles, Domain, File, Named, Wheel
+from mtadapt.config.corpora import AlignedFiles, Domain, File, Named, Published, Wheel
 from mtadapt.config.experiment import Experiment
 from mtadapt.config.section import Section
 
@@ -42,14 +42,16 @@ train:
 def reference_page() -> str:
     sections: dict[str, type[Section]] = {"Top level": Experiment, **dict(_subsections(Experiment))}
     sections |= {"Aligned files": AlignedFiles, "A file": File, "A wheel": Wheel, "A name": Named}
+    sections["A published model"] = Published
     return "\n".join([_INTRODUCTION, *("\n".join(_table(*item)) for item in sections.items())])
 
 
 def json_schema() -> str:
     schema = Experiment.model_json_schema()
     definitions = schema["$defs"]
-    # Validators accept a bare path for a file, and a single part for a list of one.
-    definitions["File"] = {"anyOf": [{"type": "string"}, definitions["File"]]}
+    # Validators accept a bare path or name, and a single part for a list of one.
+    for name in ("File", "Published"):
+        definitions[name] = {"anyOf": [{"type": "string"}, definitions[name]]}
     return json.dumps(json.loads(json.dumps(schema), object_hook=_allow_one), indent=2) + "\n"
 
 

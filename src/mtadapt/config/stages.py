@@ -89,7 +89,7 @@ class FineTuningSettings(TrainingSettings):
     """How a general model is fine-tuned on synthetic pairs."""
 
     learning_rate: PositiveFloat = 0.0003
-    """The peak step size."""
+    """The peak step size. For a pretrained model, it is relative to the size of the weights."""
     epochs: PositiveInt = 2
     """The most passes over the data."""
     parent_share: Fraction = 0.0
@@ -136,7 +136,7 @@ class AdaptedTrainingSettings(FineTuningSettings):
     """How the `adapted` systems are trained."""
 
     learning_rate: PositiveFloat = 0.002
-    """The peak step size."""
+    """The peak step size. For a pretrained model, it is relative to the size of the weights."""
     epochs: PositiveInt = 1
     """The most passes over the data."""
     parent_share: Fraction = 0.25
@@ -151,7 +151,10 @@ class AdaptationSettings(Section):
     max_lines: PositiveInt = 25000
     """The most lines to select in each language. A pool of no more than this is used whole."""
     rounds: PositiveInt = 2
-    """Teachers built in turn, in alternate directions. Each learns from the one before."""
+    """Teachers built in turn, in alternate directions. Each learns from the one before. A
+    pretrained model has one teacher at most."""
+    beam_size: PositiveInt = 1
+    """The beam with which a pretrained model writes training text."""
     training: AdaptedTrainingSettings = AdaptedTrainingSettings()
 
 
@@ -170,8 +173,8 @@ class SearchSettings(Section):
 
 
 class DecodingSettings(SearchSettings):
-    """Beam search. The limit is for `nmt+limit` and the `adapted` systems; the others stop at
-    three times the source's length plus ten."""
+    """Beam search. The limit is for `nmt+limit` and the `adapted` systems; the others, and
+    all that come from a pretrained model, stop at three times the source's length plus ten."""
 
     length_limit: PositiveFloat = 1.5
     """The most output subwords for each source subword, before `length_slack` is added. A

@@ -25,8 +25,8 @@ HELD_OUT = "in a dev or test set"
 def split_general(
     *,
     corpus: Bitext,
-    dev_from: Origin,
-    test_from: Origin,
+    dev_from: Origin | None,
+    test_from: Origin | None,
     cleaning: CleaningSettings,
     train: Bitext,
     dev: Bitext,
@@ -67,21 +67,15 @@ def split_domain(
             sieve.drop_duplicates(side)
     splitter = _Splitter(name, sieve, seen=fingerprint_files([*general_train, *general_dev]))
 
+    splitter.hold_out({"test": (test_from, test), "dev": (dev_from, dev)})
     if dev_from is None:
-        splitter.hold_out({"test": (test_from, test)})
         for original, copy in zip(general_dev, dev, strict=True):
             write_lines(copy, read_lines(original))
+    splitter.take("sample", sample_from, [sample], is_scored=False)
+    splitter.take("memory", memory_from, memory, is_scored=False)
+    if not sieve:
+        _leave_empty(halves)
     else:
-        splitter.hold_out({"test": (test_from, test), "dev": (dev_from, dev)})
-
-    # A workflow needs all its files, so those with nothing to hold stay empty.
-    for path in (sample, *memory, *halves):
-        write_lines(path, [])
-    if sample_from:
-        splitter.take("sample", sample_from, [sample], is_scored=False)
-    if memory_from:
-        splitter.take("memory", memory_from, memory, is_scored=False)
-    if sieve:
         source_half = sieve.draw(int(sieve.kept.sum()) // 2, among=sieve.kept)
         sieve.write_side(0, halves.source, source_half)
         sieve.write_side(1, halves.target, sieve.kept & ~source_half)
@@ -89,12 +83,26 @@ def split_domain(
 
 
 def mix_pool(
-    *, name: str, parts: list[Path], cleaning: CleaningSettings, pool: Path, counts: Path
+    *,
+    name: str,
+    parts: list[Path],
+    cleaning: CleaningSettings,
+    pool: Path,
+    counts: Path,
+    max_lines: int | None = None,
 ) -> None:
     sieve = Sieve(name, [parts])
     sieve.clean(cleaning)
+    if max_lines:
+        sieve.drop("over the cap", ~sieve.draw(max_lines, among=sieve.kept))
     sieve.write([pool])
     write_counts(counts, [sieve])
+
+
+def _leave_empty(outputs: Sequence[Path]) -> None:
+    """A workflow needs all its files, even those with nothing to hold."""
+    for path in outputs:
+        write_lines(path, [])
 
 
 class _Splitter:
@@ -107,12 +115,17 @@ class _Splitter:
         self.taken = fingerprint_files([])
         self.sieves = [corpus] if corpus else []
 
-    def hold_out(self, sets: dict[str, tuple[Origin, Bitext]]) -> None:
+    def hold_out(self, sets: dict[str, tuple[Origin | None, Bitext]]) -> None:
         # Sets that the user gave go first, so that those we cut make way for them.
         for split in sorted(sets, key=lambda split: isinstance(sets[split][0], int)):
             self.take(split, *sets[split], is_scored=True)
 
-    def take(self, split: str, origin: Origin, outputs: Sequence[Path], is_scored: bool) -> None:
+    def take(
+        self, split: str, origin: Origin | None, outputs: Sequence[Path], is_scored: bool
+    ) -> None:
+        if origin is None:
+            _leave_empty(outputs)
+            return
         if isinstance(origin, int):
             taken = self._cut(split, origin, outputs, is_scored)
         else:

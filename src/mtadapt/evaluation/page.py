@@ -71,7 +71,7 @@ def report_page(
         bleu_axis=Axis.covering([*table["bleu_low"], *table["bleu_high"]]),
         lengths=Histograms.of({name: word_counts(lines) for name, lines in texts.items()}),
         by_length=_bleu_by_length(comparison, source),
-        general_curves=_curves(made.general_curves),
+        general_curves=made.general_curves and _curves(made.general_curves),
         tuning_curves=made.tuning_curves and _curves(made.tuning_curves),
         selections={title: _spread(path) for title, path in made.selections.items()},
         counts={

@@ -1,5 +1,6 @@
 """A domain's results, and the summary of all domains."""
 
+import math
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,9 @@ from mtadapt.corpus.lines import read_lines, write_lines
 from mtadapt.evaluation.comparison import Comparison
 from mtadapt.evaluation.metrics import bleu_scores, make_metrics
 from mtadapt.evaluation.page import Provenance, render, report_page
-from mtadapt.evaluation.tables import as_tsv, for_terminal
+from mtadapt.evaluation.tables import as_tsv, for_terminal, read_tsv
 from mtadapt.evaluation.verdict import verdict
+from mtadapt.storage import settings_of
 
 
 def write_report(
@@ -20,7 +22,6 @@ def write_report(
     source: Path,
     test: list[Path],
     dev: list[Path],
-    general: list[Path],
     guides: dict[str, str],
     has_own_dev: bool,
     choice: Path,
@@ -28,11 +29,14 @@ def write_report(
     report: Path,
     page: Path,
     digest: Path,
+    general: list[Path] | None = None,
+    pretrained: Path | None = None,
     synonyms: Path | None = None,
 ) -> None:
     """`test`, `dev` and `general` each list a reference, then translations named for systems.
 
-    `guides` says which of the domain's texts guided each adapted system's selection.
+    `guides` says which of the domain's texts guided each adapted system's selection. `pretrained`
+    is the baseline's folder, if it is a published model.
     """
     reference, systems = _read(test)
     comparison = Comparison(systems, [reference], make_metrics(language, synonyms=synonyms))
@@ -40,11 +44,15 @@ def write_report(
 
     table = comparison.table()
     extra: dict[str, Any] = {
-        "general_bleu": _bleu(general, language),
+        "general_bleu": _bleu(general, language) if general else math.nan,
         "dev_bleu": _bleu(dev, language),
         "selected_by": pd.Series(guides, dtype=str),
         "shipped": ["yes" if system == shipped else "no" for system in systems],
     }
+    if pretrained:
+        origin = settings_of(pretrained)
+        for key, column in (("name", "model"), ("revision", "revision")):
+            extra[column] = pd.Series({comparison.baseline: origin[key]})
     for name, column in extra.items():
         table.insert(list(table).index("empty"), name, column)
 
@@ -56,7 +64,7 @@ def write_report(
 
 
 def write_summary(*, reports: list[Path], summary: Path, page: Path) -> None:
-    tables = {path.parent.name: pd.read_csv(path, sep="\t", index_col="system") for path in reports}
+    tables = {path.parent.name: read_tsv(path) for path in reports}
     summary.write_text(as_tsv(pd.concat(tables, names=["domain"])), "utf-8")
     domains = {domain: table.to_dict("index") for domain, table in tables.items()}
     page.write_text(render("summary.html", domains=domains), "utf-8")

@@ -6,7 +6,7 @@ from pathlib import Path
 from mtadapt.config.stages import SearchSettings
 from mtadapt.corpus.lines import read_lines, write_lines
 from mtadapt.evaluation.metrics import bleu_scores
-from mtadapt.neural.model import Model
+from mtadapt.storage import copy_model
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,5 @@ def ship(
     scores = bleu_scores(outputs, list(read_lines(reference)), language)
     best = scores.index(max(scores))
     log.info("Shipping %s, with a dev BLEU of %.2f", systems[best], scores[best])
-    chosen = Model.load(models[best])
-    chosen.search = searches[systems[best]]
-    chosen.save(model)
+    copy_model(models[best], model, search=searches[systems[best]].model_dump())
     write_lines(choice, [systems[best]])

@@ -1,5 +1,7 @@
 """Results as text: TSV for programs, and a narrow table for terminals."""
 
+from pathlib import Path
+
 import pandas as pd
 
 _HEADLINE = ["bleu", "ter", "meteor", "chrf", "length_ratio", "bleu_p", "general_bleu", "shipped"]
@@ -7,6 +9,10 @@ _HEADLINE = ["bleu", "ter", "meteor", "chrf", "length_ratio", "bleu_p", "general
 
 def as_tsv(table: pd.DataFrame) -> str:
     return _formatted(table).to_csv(sep="\t", lineterminator="\n")
+
+
+def read_tsv(path: Path) -> pd.DataFrame:
+    return pd.read_csv(path, sep="\t", index_col="system", dtype={"model": str, "revision": str})
 
 
 def for_terminal(table: pd.DataFrame) -> str:

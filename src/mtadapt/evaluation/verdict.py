@@ -5,7 +5,7 @@ import pandas as pd
 from mtadapt.evaluation.comparison import Comparison
 from mtadapt.evaluation.significance import SIGNIFICANCE_LEVEL
 
-_LIMITED, _TEACHER = "nmt+limit", "phrase+domain"
+_LIMITED, _PHRASE_BASED = "nmt+limit", ["phrase", "phrase+domain"]
 
 
 def verdict(
@@ -13,11 +13,16 @@ def verdict(
 ) -> list[str]:
     """A headline, then its grounds."""
     sentences = _judge(comparison, shipped, table, has_own_dev)
-    if _TEACHER in table.index and table["dev_bleu"][_TEACHER] > table["dev_bleu"][shipped]:
+    if "model" in table:
+        name, revision = table.loc[comparison.baseline, ["model", "revision"]]
+        sentences.append(f"{comparison.baseline} is {name}, at revision {revision}.")
+    rival = str(table["dev_bleu"].filter([shipped, *_PHRASE_BASED]).idxmax())
+    if rival != shipped:
+        folder = "../general/models" if rival == "phrase" else "models"
         sentences.append(
-            f"The phrase-based {_TEACHER} did better on the dev set, which tuned it, and scores "
-            f"{table['bleu'][_TEACHER]:.1f} on the test set. Compare their output, as BLEU "
-            f"favours such systems; it is in models/{_TEACHER}."
+            f"The phrase-based system {rival} did better on the dev set, which may have tuned "
+            f"it, and scores {table['bleu'][rival]:.1f} on the test set. Compare their output, as "
+            f"BLEU favours such systems; it is in {folder}/{rival}."
         )
     return sentences
 
@@ -46,8 +51,10 @@ def _judge(
         f"It did best of the single networks on {dev}. On the test set it scores "
         f"{bleu[shipped].score:.1f} BLEU against {bleu[baseline].score:.1f} for {baseline}, "
         f"{reading} (95% interval {low:+.1f} to {high:+.1f}, p = {gain.p_value:.3f}).",
-        f"On general text it {'loses' if change < 0 else 'gains'} {abs(change):.1f} BLEU, from "
-        f"{general[baseline]:.1f} to {general[shipped]:.1f}.",
+        "What it loses on general text is unknown, as there is no `general.test`."
+        if pd.isna(change)
+        else f"On general text it {'loses' if change < 0 else 'gains'} {abs(change):.1f} BLEU, "
+        f"from {general[baseline]:.1f} to {general[shipped]:.1f}.",
     ]
     if shipped.startswith("adapted") and _LIMITED in bleu:
         sentences.append(

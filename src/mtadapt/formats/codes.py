@@ -6,6 +6,11 @@ from collections.abc import Iterable
 from mtadapt.errors import InputError
 
 
+class WrongWayError(InputError):
+    def __init__(self, name: object) -> None:
+        super().__init__(f"{name} is to be translated the other way than the model does.")
+
+
 def parts_of(code: str) -> list[str]:
     return re.split("[-_]", code.strip().lower())
 

@@ -14,7 +14,7 @@ import polib
 from mtadapt.config.corpora import Languages
 from mtadapt.corpus.lines import Pair, normalise
 from mtadapt.errors import InputError
-from mtadapt.formats.codes import is_reversed
+from mtadapt.formats.codes import WrongWayError, is_reversed
 from mtadapt.formats.streams import Stream
 from mtadapt.translation import Translator, translate_texts
 
@@ -44,7 +44,7 @@ def fill_po(stream: Stream, translator: Translator, languages: Languages) -> tup
     content = stream.content.read()
     catalogue = _parse(content, stream.file)
     if _is_reversed(catalogue, stream, languages):
-        raise InputError(f"{stream.file} is to be translated the other way than the model does.")
+        raise WrongWayError(stream.file)
     missing = [
         e for e in catalogue if not (e.obsolete or e.msgstr or any(e.msgstr_plural.values()))
     ]

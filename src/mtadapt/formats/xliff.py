@@ -9,8 +9,7 @@ from lxml import etree
 
 from mtadapt.config.corpora import Languages
 from mtadapt.corpus.lines import Pair
-from mtadapt.errors import InputError
-from mtadapt.formats.codes import is_reversed
+from mtadapt.formats.codes import WrongWayError, is_reversed
 from mtadapt.formats.markup import CODES, Element, each_element, name_of, plain_text, whole_document
 from mtadapt.formats.streams import Stream
 from mtadapt.translation import Translator, translate_texts
@@ -71,9 +70,7 @@ def fill_xliff(stream: Stream, translator: Translator, languages: Languages) -> 
     missing: list[Segment] = []
     for unit in tree.iter(*(f"{{*}}{name}" for name in _UNITS)):
         if _is_reversed(unit, stream, languages):
-            raise InputError(
-                f"{stream.file} is to be translated the other way than the model does."
-            )
+            raise WrongWayError(stream.file)
         missing += filter(_is_missing, _segments(unit))
     texts = [_flatten(segment.source) for segment in missing]
     translations = translate_texts(translator, [text for text, _ in texts])

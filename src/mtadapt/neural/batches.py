@@ -12,8 +12,7 @@ from torch import Tensor
 
 from mtadapt.corpus.lines import Bitext
 from mtadapt.text.subwords import PAD
-from mtadapt.text.tokens import Sentences
-from mtadapt.text.vocabulary import Vocabulary
+from mtadapt.text.tokens import Encoder, Sentences
 
 
 class Batch(NamedTuple):
@@ -43,7 +42,9 @@ class Pairs:
         self.target_tokens = len(target.ids)
 
     @classmethod
-    def encode_files(cls, corpus: Bitext, vocabulary: Vocabulary, folder: Path | None) -> "Pairs":
+    def encode_files(
+        cls, corpus: Bitext, vocabulary: tuple[Encoder, Encoder], folder: Path | None
+    ) -> "Pairs":
         return cls(*map(Sentences.encode_file, corpus, vocabulary, repeat(folder)))
 
     def batches(

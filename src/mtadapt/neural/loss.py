@@ -3,22 +3,27 @@
 from typing import Any
 
 import torch
-from torch import Tensor, nn
-
-from mtadapt.text.subwords import PAD
+from torch import Tensor
 
 # On a CPU a chunk should stay in cache; on a GPU it should fill the device.
 _LOGITS_PER_CHUNK = {"cpu": 1 << 21, "cuda": 1 << 27}
 _FEWEST_ROWS = 512
 
 
-def output_loss(features: Tensor, output: nn.Linear, targets: Tensor, smoothing: float) -> Tensor:
-    """The cross-entropy of `output(features)`, summed over the targets that are not padding.
+def output_loss(
+    features: Tensor,  # [token, embedding]
+    weight: Tensor,  # [vocabulary, embedding]
+    bias: Tensor,
+    targets: Tensor,  # [token]
+    is_counted: Tensor,  # [token]
+    smoothing: float,
+) -> Tensor:
+    """The summed cross-entropy of the logits `features @ weight.T + bias`.
 
-    Matrix products run in the precision of `features`, and the rest in that of `output`.
+    Matrix products run in the precision of `features`, and the rest in that of `weight`.
     """
     loss: Tensor = _OutputLoss.apply(
-        features, output.weight, output.bias, targets, smoothing, torch.is_grad_enabled()
+        features, weight, bias, targets, is_counted, smoothing, torch.is_grad_enabled()
     )
     return loss
 
@@ -27,25 +32,26 @@ class _OutputLoss(torch.autograd.Function):
     @staticmethod
     def forward(
         ctx: Any,
-        features: Tensor,  # [token, embedding]
-        weight: Tensor,  # [vocabulary, embedding]
+        features: Tensor,
+        weight: Tensor,
         bias: Tensor,
-        targets: Tensor,  # [token]
+        targets: Tensor,
+        is_counted: Tensor,
         smoothing: float,
         needs_gradients: bool,
     ) -> Tensor:
         loss = weight.new_zeros(())
         d_features = torch.empty_like(features)
-        d_weight, d_bias = torch.zeros_like(weight), torch.zeros_like(bias)
+        d_weight = torch.zeros_like(weight) if weight.requires_grad else None
+        d_bias = torch.zeros_like(bias)
         low_weight, low_bias = weight.to(features.dtype), bias.to(features.dtype)
         rows = max(_FEWEST_ROWS, _LOGITS_PER_CHUNK[features.device.type] // len(weight))
         # One buffer for all chunks, as fresh memory costs a page fault every 4 KB.
         buffer = features.new_empty(min(rows, len(features)), len(weight))
 
-        chunks = (tensor.split(rows) for tensor in (features, targets[:, None], d_features))
-        for x, y, d_x in zip(*chunks, strict=True):
+        by_token = features, targets[:, None], is_counted[:, None].to(weight.dtype), d_features
+        for x, y, counts, d_x in zip(*(tensor.split(rows) for tensor in by_token), strict=True):
             logits = torch.addmm(low_bias, x, low_weight.T, out=buffer[: len(x)]).to(weight.dtype)
-            counts = (y != PAD).to(weight.dtype)  # [token, 1]
             expected = logits.gather(1, y).lerp_(logits.mean(1, keepdim=True), smoothing)
             top = logits.amax(1, keepdim=True)
             probabilities = torch.softmax(logits, 1, out=logits)
@@ -58,6 +64,8 @@ class _OutputLoss(torch.autograd.Function):
                 d_bias.addmv_(d_logits.T, counts[:, 0])
                 d_logits, counts = d_logits.to(x.dtype), counts.to(x.dtype)
                 torch.mm(d_logits, low_weight, out=d_x).mul_(counts)
+                if d_weight is None:
+                    continue
                 if x.dtype == weight.dtype:
                     d_weight.addmm_(d_logits.T, x * counts)
                 else:
@@ -67,4 +75,5 @@ class _OutputLoss(torch.autograd.Function):
 
     @staticmethod
     def backward(ctx: Any, d_loss: Tensor) -> tuple[Tensor | None, ...]:
-        return *(gradient.mul_(d_loss) for gradient in ctx.saved_tensors), None, None, None
+        gradients = (None if d is None else d.mul_(d_loss) for d in ctx.saved_tensors)
+        return *gradients, None, None, None, None

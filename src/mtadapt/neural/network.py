@@ -15,6 +15,8 @@ from mtadapt.config.stages import NetworkSettings
 from mtadapt.neural.attention import Scorer
 from mtadapt.neural.cells import Apply, GruCell, LstmCell, tanh
 from mtadapt.neural.deferred import DeferredProduct
+from mtadapt.neural.loss import output_loss
+from mtadapt.neural.trainable import Trainable
 from mtadapt.text.subwords import PAD, START
 
 # The vocabulary is padded to a multiple of this, for matrix kernels and the search's top-k.
@@ -65,7 +67,7 @@ class NoisyNorm(nn.LayerNorm):
         return output
 
 
-class Network(nn.Module):
+class Network(Trainable):
     def __init__(
         self, settings: NetworkSettings, vocabulary_size: int, source_size: int | None = None
     ) -> None:
@@ -123,7 +125,6 @@ class Network(nn.Module):
         self.tables: _Previous | None = None
 
     def forward(self, source: Tensor, target: Tensor) -> Tensor:
-        """The features [B, T, embedding] from which the output layer predicts `target`."""
         memory, state = self.encode(source)
         previous = self._read(F.pad(target[:, :-1], (1, 0), value=START))
         shape = target.shape[1], len(target), previous.gates.dtype
@@ -144,6 +145,10 @@ class Network(nn.Module):
             steps.append((hidden, state[0], weights))
         hidden, context, weights = (torch.cat(parts, dim=1) for parts in zip(*steps, strict=True))
         return self._read_out(previous, hidden, context, weights, memory)
+
+    def loss(self, features: Tensor, targets: Tensor, smoothing: float) -> Tensor:
+        weight, bias = self.output.weight, self.output.bias
+        return output_loss(features, weight, bias, targets, targets != PAD, smoothing)
 
     def advance(self, tokens: Tensor, state: State, memory: Memory) -> tuple[Tensor, State]:
         """The features [B, K, embedding] that predict what follows `tokens` [B, K]."""

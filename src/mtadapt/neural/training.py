@@ -14,6 +14,7 @@ from mtadapt.config.corpora import Languages
 from mtadapt.config.stages import FineTuningSettings, NetworkSettings, TrainingSettings
 from mtadapt.corpus.lines import Bitext, write_lines
 from mtadapt.errors import InputError
+from mtadapt.loading import load_trainable
 from mtadapt.neural.batches import Batch, Pairs, group_by_length
 from mtadapt.neural.checkpoint import Checkpoint, CurvePoint, Run
 from mtadapt.neural.hardware import Hardware
@@ -49,7 +50,8 @@ def train_model(
     trainer = Trainer(fresh.network, settings, Hardware.best())
     points = trainer.fit(pairs, dev_pairs, seed, scratch)
     if trainer.rank == 0:
-        _save(fresh, model, points, curve)
+        fresh.save(model)
+        _write_curve(points, curve)
 
 
 def fine_tune_model(
@@ -63,7 +65,7 @@ def fine_tune_model(
     curve: Path,
     scratch: Path | None = None,
 ) -> None:
-    tuned = Model.load(parent)
+    tuned = load_trainable(parent)
     pairs, dev_pairs = (Pairs.encode_files(t, tuned.vocabulary, scratch) for t in (train, dev))
     trainer = Trainer(tuned.network, settings, Hardware.best())
     starting_weights = copy.deepcopy(tuned.network.state_dict())
@@ -72,11 +74,11 @@ def fine_tune_model(
     for name, weights in tuned.network.state_dict().items():
         weights.lerp_(starting_weights[name], settings.parent_share)
     if trainer.rank == 0:
-        _save(tuned, model, points, curve)
+        tuned.save(model)
+        _write_curve(points, curve)
 
 
-def _save(model: Model, folder: Path, points: list[CurvePoint], curve: Path) -> None:
-    model.save(folder)
+def _write_curve(points: list[CurvePoint], curve: Path) -> None:
     rows = ["{}\t{:.1f}\t{:.4f}\t{:.4f}".format(*point) for point in points]
     write_lines(curve, ["\t".join(CurvePoint._fields), *rows])
 

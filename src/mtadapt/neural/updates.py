@@ -13,8 +13,7 @@ from mtadapt.config.stages import TrainingSettings
 from mtadapt.neural.batches import Batch, Pairs
 from mtadapt.neural.graphs import BucketedUpdate
 from mtadapt.neural.hardware import Hardware, is_out_of_memory, rank_and_size
-from mtadapt.neural.loss import output_loss
-from mtadapt.neural.network import Network
+from mtadapt.neural.trainable import Trainable
 from mtadapt.text.subwords import PAD
 
 log = logging.getLogger(__name__)
@@ -23,16 +22,15 @@ log = logging.getLogger(__name__)
 class SummedLoss(nn.Module):
     """A module, since DDP sees only what runs inside a `forward`."""
 
-    def __init__(self, network: Network, hardware: Hardware) -> None:
+    def __init__(self, network: Trainable, hardware: Hardware) -> None:
         super().__init__()
         self.network, self.hardware = network, hardware
 
     def forward(self, batch: Batch, smoothing: float = 0.0) -> Tensor:
         with self.hardware.autocast():
             features = self.network(batch.source, batch.target)
-        return output_loss(
+        return self.network.loss(
             features.flatten(0, 1).index_select(0, batch.positions).to(self.hardware.dtype),
-            self.network.output,
             batch.target.flatten()[batch.positions],
             smoothing,
         )
@@ -41,26 +39,29 @@ class SummedLoss(nn.Module):
 class Updater:
     """Every process gets each whole batch and works on a share, so their number changes nothing."""
 
-    def __init__(self, network: Network, settings: TrainingSettings, hardware: Hardware) -> None:
+    def __init__(self, network: Trainable, settings: TrainingSettings, hardware: Hardware) -> None:
         self.network = network.to(hardware.device)
         self.settings, self.hardware = settings, hardware
         self.loss = SummedLoss(network, hardware)
         self.rank, self.processes = rank_and_size()
         self.ddp = DistributedDataParallel(self.loss) if self.processes > 1 else None
         has_graphs = settings.cuda_graphs and not self.ddp
+        groups = network.parameter_groups()
+        self.scales = torch.tensor([scale for _, scale in groups], device=hardware.device)
         # A tensor, so that a captured update sees it change.
-        self.learning_rate = torch.tensor(settings.learning_rate, device=hardware.device)
-        options: dict[str, Any] = {"lr": self.learning_rate, "fused": True}
+        self.learning_rates = settings.learning_rate * self.scales
+        parameters = [{"params": weights} for weights, _ in groups]
         self.optimiser: torch.optim.Optimizer = (
-            torch.optim.SGD(network.parameters(), **options)
+            torch.optim.SGD(parameters, fused=True)
             if settings.optimiser == "sgd"
             else torch.optim.Adam(
-                network.parameters(),
+                parameters,
                 betas=(0.9, 0.98),
                 capturable=has_graphs and hardware.device.type == "cuda",
-                **options,
+                fused=True,
             )
         )
+        self._share_learning_rates()
         self._run: Callable[[Batch], Tensor] = (
             BucketedUpdate(self._update, settings.batch_tokens) if has_graphs else self._update
         )
@@ -68,12 +69,12 @@ class Updater:
     def update(self, batch: Batch, learning_rate: float) -> Tensor:
         """Gives the batch's summed loss."""
         self.network.train()
-        self.learning_rate.fill_(learning_rate)
+        torch.mul(self.scales, learning_rate, out=self.learning_rates)
         return self._run(batch)
 
     def restore_optimiser(self, state: dict[int, Any]) -> None:
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": state})
-        self.optimiser.param_groups[0]["lr"] = self.learning_rate  # Loading copied it.
+        self._share_learning_rates()  # Loading copied them.
 
     @torch.no_grad()
     def measure(self, pairs: Pairs) -> float:
@@ -98,6 +99,10 @@ class Updater:
             return torch.stack(losses).sum()
 
         return self._in_pieces(batch, backpropagate)
+
+    def _share_learning_rates(self) -> None:
+        for group, rate in zip(self.optimiser.param_groups, self.learning_rates, strict=True):
+            group["lr"] = rate
 
     def _update(self, batch: Batch) -> Tensor:
         loss = self.accumulate(batch)

@@ -90,7 +90,6 @@ class Subwords:
         return list(map(ord, self.encode_packed(line)))
 
     def encode_packed(self, line: str) -> str:
-        """The ids of `line` as code points, since nothing joins as fast as strings do."""
         return "".join(map(self._cache.__getitem__, split_units(line)))
 
     def decode(self, ids: Iterable[int]) -> str:

@@ -3,13 +3,19 @@
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mtadapt.corpus.parallel import map_blocks
 from mtadapt.text.subwords import END, PAD
-from mtadapt.text.vocabulary import Codec
+
+
+class Encoder(Protocol):
+    def encode_packed(self, line: str) -> str:
+        """The ids of `line` as code points, since nothing joins as fast as strings do."""
+        ...
 
 
 class Sentences:
@@ -23,18 +29,18 @@ class Sentences:
         return len(self.lengths)
 
     @classmethod
-    def encode_file(cls, text: Path, codec: Codec, folder: Path | None) -> "Sentences":
+    def encode_file(cls, text: Path, encoder: Encoder, folder: Path | None) -> "Sentences":
         """The ids go to a nameless file in `folder`, which lives as long as it is mapped."""
         if folder:
             folder.mkdir(parents=True, exist_ok=True)
         with TemporaryFile(dir=folder) as file:
-            file.writelines(map_blocks(partial(_pack, codec=codec), [text]))
+            file.writelines(map_blocks(partial(_pack, encoder=encoder), [text]))
             file.flush()
             return cls(np.memmap(file, np.int32, mode="r"))
 
     @classmethod
-    def encode(cls, lines: list[str], codec: Codec) -> "Sentences":
-        return cls(np.frombuffer(_pack(lines, codec), np.int32))
+    def encode(cls, lines: list[str], encoder: Encoder) -> "Sentences":
+        return cls(np.frombuffer(_pack(lines, encoder), np.int32))
 
     def padded(self, rows: NDArray[np.intp]) -> NDArray[np.int64]:
         """The sentences at `rows`, as [sentence, position]."""
@@ -44,6 +50,6 @@ class Sentences:
         return np.where(positions < lengths, ids, PAD).astype(np.int64)
 
 
-def _pack(lines: list[str], codec: Codec) -> bytes:
-    ids = chr(END).join([*map(codec.encode_packed, lines), ""])
+def _pack(lines: list[str], encoder: Encoder) -> bytes:
+    ids = chr(END).join([*map(encoder.encode_packed, lines), ""])
     return ids.encode("utf-32-le", "surrogatepass")
