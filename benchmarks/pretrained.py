@@ -13,7 +13,7 @@ from mtadapt.pretrained.importing import import_model
 from mtadapt.pretrained.model import TRANSFORMERS, Settings
 
 NAME = "google-t5/t5-small"
-LINES, BATCH_LINES = 256, 32
+LINES, BATCH_LINES = 128, 32
 
 
 def fetch(folder: Path) -> None:

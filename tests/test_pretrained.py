@@ -99,8 +99,9 @@ def test_both_standard_folders_hold_the_tuned_model(folder):
     outputs = model.generate(**inputs, num_beams=6, max_new_tokens=30)
     generated = tokeniser.batch_decode(outputs, skip_special_tokens=True)
     ours = load_translator(folder).translate(SOURCES)
-    assert sum(map(str.__eq__, ours, generated)) >= 36
-    assert sum(map(str.__eq__, ours, TARGETS)) >= 20
+    assert sum(map(str.__eq__, ours, generated)) >= 34  # int8 breaks a few near ties.
+    assert sum(map(str.__eq__, ours, TARGETS)) >= 30
+    assert len({path.stat().st_mode for path in folder.rglob("*") if path.is_file()}) == 1
 
 
 def test_unseen_text_and_special_tokens_are_carried_over(folder):
@@ -149,6 +150,9 @@ def test_unsuitable_models_are_refused(tmp_path):
         imported(write_marian(tmp_path / "backwards", ("es", "en")))
     with pytest.raises(InputError, match="lists no task from en to fi"):
         imported(t5 := write_t5(tmp_path / "t5"), Languages(source="en", target="fi"))
+    transformers.T5EncoderModel.from_pretrained(t5).save_pretrained(t5)
+    with pytest.raises(InputError, match="t5 could not be read: its weights lack decoder"):
+        imported(t5, prefix="")
     (t5 / "model.safetensors").write_bytes(b"cut short")
     with pytest.raises(InputError, match="t5 could not be read"):
         imported(t5)

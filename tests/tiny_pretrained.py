@@ -18,6 +18,7 @@ def pieces_of(lines, **options):
         model_writer=model,
         vocab_size=60,
         hard_vocab_limit=False,
+        normalization_rule_name="identity",
         minloglevel=2,
         **options,
     )

@@ -25,5 +25,7 @@ domains:
 
 # Sized for two cores.
 selection: {max_lines: 500}
-adaptation: {max_lines: 5000}
+adaptation:
+  max_lines: 5000
+  training: {learning_rate: 0.004, batch_tokens: 500}
 decoding: {beam_size: 4}

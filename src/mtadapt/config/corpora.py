@@ -132,7 +132,8 @@ def _kind_of_part(value: Any) -> str:
 
 
 def _kind_of_split(value: Any) -> str:
-    return "[size]" if isinstance(value, int) else "[text]"
+    # Snakemake's --config gives nested numbers as strings.
+    return "[size]" if isinstance(value, int) or str(value).isdecimal() else "[text]"
 
 
 _AnyPart = (

@@ -3,9 +3,11 @@
 import json
 import logging
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any
 
 from huggingface_hub import hf_hub_download
+from safetensors import SafetensorError
 
 from mtadapt.config.corpora import Languages, Published
 from mtadapt.errors import InputError
@@ -41,7 +43,7 @@ def import_model(
         imported = PretrainedModel.read(
             folder or published.name, settings, None if folder else settings.revision
         )
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, RuntimeError, SafetensorError, UnpicklingError) as error:
         reason = str(error).strip().split("\n")[0]
         raise InputError(f"The model {published.name} could not be read: {reason}") from None
     tokeniser = imported.vocabulary.source.inner

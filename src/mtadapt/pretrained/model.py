@@ -1,5 +1,6 @@
 """A pretrained model as users store it: our settings, beside two standard folders."""
 
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -50,13 +51,16 @@ class PretrainedModel:
     @classmethod
     def read(cls, location: Path | str, settings: Settings, revision: str | None = None) -> Self:
         """From a Transformers folder, or a name on the Hub."""
-        inner = transformers.AutoModelForSeq2SeqLM.from_pretrained(
+        inner, loading = transformers.AutoModelForSeq2SeqLM.from_pretrained(
             location,
             revision=revision,
             dtype=torch.float32,
             trust_remote_code=False,
             attn_implementation="sdpa",  # Or else its config could name a kernel to download.
+            output_loading_info=True,
         )
+        if missing := loading["missing_keys"]:  # Transformers would make them up.
+            raise ValueError(f"its weights lack {min(missing)}.")
         vocabulary = Tokenisers.load(location, settings.prefix, revision)
         return cls(PretrainedNetwork(inner), vocabulary, settings)
 
@@ -66,3 +70,5 @@ class PretrainedModel:
         converter = TransformersConverter(str(folder / TRANSFORMERS))
         converter.convert(str(folder / CTRANSLATE2), quantization="int8", force=True)
         write_settings(folder, KIND, FORMAT_VERSION, self.settings.model_dump())
+        for file in (folder / TRANSFORMERS).iterdir():  # safetensors lets only the owner read.
+            shutil.copymode(folder / SETTINGS, file)
