@@ -1,4 +1,4 @@
-"""The phrase-based system beside sil-machine's, and its language model beside IRSTLM's."""
+"""The phrase-based system beside sil-machine's, and its language model beside two others."""
 
 import argparse
 import math
@@ -71,7 +71,7 @@ def compare_systems(general: Path, python: Path, folder: Path) -> None:
     )
 
 
-def compare_language_models(general: Path, folder: Path) -> None:
+def compare_language_models(general: Path, kenlm: Path | None, folder: Path) -> None:
     """On the test sentences that have no unknown word, since each treats those in its own way."""
     train, test = (
         [
@@ -89,22 +89,31 @@ def compare_language_models(general: Path, folder: Path) -> None:
         log_probability, state = advance(model, state, key)
         total += log_probability
 
+    print(f"ours\t{math.exp(-total / (len(keys) - 1)):.3f} perplexity")
+
+    def report(name: str, command: str, pattern: str) -> None:
+        listing = subprocess.check_output(command, shell=True, cwd=folder, text=True)
+        print(f"{name}\t{float(re.findall(pattern, listing)[0]):.3f} perplexity")
+
     for name, sentences in (("train", train), ("test", test)):
-        write_lines(folder / name, (" ".join(["<s>", *words, "</s>"]) for words in sentences))
-    command = ["irstlm", "tlm", "-tr=train", "-te=test", "-n=5", "-lm=ikn", "-ps=no"]
-    listing = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout
-    theirs = float(re.findall(r"PP=([\d.]+)", listing)[0])
-    print(f"perplexity\t{math.exp(-total / (len(keys) - 1)):.2f} ours\t{theirs:.2f} IRSTLM")
+        write_lines(folder / name, map(" ".join, sentences))
+        write_lines(folder / f"{name}.marked", (f"<s> {' '.join(s)} </s>" for s in sentences))
+    report("IRSTLM", "irstlm tlm -tr=train.marked -te=test.marked -n=5 -lm=ikn -ps=no", r"PP=(\S+)")
+    if kenlm:
+        (folder / "kenlm").symlink_to(kenlm.absolute())
+        command = "kenlm/lmplz -o 5 -S 1G -T . <train >arpa && kenlm/query -v summary arpa <test"
+        report("KenLM", command, r"including OOVs:\s*(\S+)")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, help="an English-Spanish experiment's folder")
     parser.add_argument("python", nargs="?", type=Path, help="a Python that has sil-machine[thot]")
+    parser.add_argument("--kenlm", type=Path, help="a folder with KenLM's lmplz and query")
     arguments = parser.parse_args()
     general = arguments.results.absolute() / "general"
     with TemporaryDirectory() as scratch:
-        compare_language_models(general, Path(scratch))
+        compare_language_models(general, arguments.kenlm, Path(scratch))
         if arguments.python:
             compare_systems(general, arguments.python, Path(scratch))
 

@@ -10,7 +10,8 @@ import openpyxl
 import polib
 
 from benchmarks.measurement import timed
-from mtadapt.config.corpora import File, Languages
+from mtadapt.config.corpora import Languages
+from mtadapt.config.parts import File
 from mtadapt.corpus.lines import Pair, write_lines
 from mtadapt.formats.files import read_aligned, read_bilingual
 

@@ -1,4 +1,4 @@
-# mtadapt.post-deploy.sh installs the project and its locked dependencies into this environment.
+# mtadapt.post-deploy.sh adds the locked dependencies, and links to the installed project.
 channels:
   - conda-forge
   - nodefaults

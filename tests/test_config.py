@@ -24,7 +24,7 @@ MINIMAL = {
         ({"trainig": {}}, "unknown key `trainig`; did you mean `training`?"),
         ({"training": {"epoch": 3}}, "unknown key `training.epoch`; did you mean `epochs`?"),
         ({"training": {"epochs": 0}}, "`training.epochs`: input should be greater than 0."),
-        ({"general": {}}, "needs the key `general.train`."),
+        ({"general": {}}, "at `general`: give `train`, or a pretrained `model`."),
         ({"general": {"train": {"source": "a"}}}, "needs the key `general.train.0.target`."),
         ({"general": {"train": {"wheel": "django"}}}, "at `general.train.0.wheel`"),
         ({"pool": {"source": {"url": "https://example.org/a"}}}, "`url` and `sha256` go together"),
@@ -46,6 +46,11 @@ def test_shipped_experiments_are_valid_and_fit_the_schema(path):
     values = yaml.safe_load(path.read_bytes())
     assert Experiment.parse(values).domains.keys() == values.get("domains", {}).keys()
     jsonschema.validate(values, json.loads(json_schema()))
+
+
+def test_size_from_the_command_line_is_a_number_and_not_a_file():
+    config = MINIMAL | {"general": {"train": PAIRS, "dev": "30"}}
+    assert Experiment.parse(config).general.dev == 30
 
 
 def test_reference_and_schema_are_current():

@@ -7,7 +7,7 @@ import polib
 import pytest
 from conftest import LANGUAGES, tar_of
 
-from mtadapt.config.corpora import AlignedFiles, File
+from mtadapt.config.parts import AlignedFiles, File
 from mtadapt.corpus.fetch import fetch
 from mtadapt.corpus.lines import read_lines
 from mtadapt.errors import InputError

@@ -6,7 +6,8 @@ from conftest import LANGUAGES, ROOT, SHARED, needs_shared
 from lxml import etree
 
 from mtadapt.cli import main
-from mtadapt.config.corpora import File, Languages
+from mtadapt.config.corpora import Languages
+from mtadapt.config.parts import File
 from mtadapt.formats.fill import fill
 from mtadapt.protection import ProtectedTranslator
 

@@ -8,7 +8,8 @@ import pytest
 from conftest import LANGUAGES, SHARED, needs_shared
 
 from mtadapt.cli import main
-from mtadapt.config.corpora import File, Languages, Named
+from mtadapt.config.corpora import Languages
+from mtadapt.config.parts import File, Named
 from mtadapt.corpus import named
 from mtadapt.corpus.fetch import fetch
 from mtadapt.corpus.identification import check_language

@@ -146,7 +146,7 @@ def test_a_models_own_code_is_never_run(tmp_path):
 
 
 def test_unsuitable_models_are_refused(tmp_path):
-    with pytest.raises(InputError, match="translates from es, not into it"):
+    with pytest.raises(InputError, match="translates into en, not from it"):
         imported(write_marian(tmp_path / "backwards", ("es", "en")))
     with pytest.raises(InputError, match="lists no task from en to fi"):
         imported(t5 := write_t5(tmp_path / "t5"), Languages(source="en", target="fi"))
@@ -183,7 +183,6 @@ def test_base_install_needs_none_of_the_extra():
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"general": {}}, "give `train`, or a pretrained `model`"),
         ({"general": {"model": "a/b"}}, "`general.text` is needed"),
         ({"general": {"model": "=a", "text": "t"}}, "wrong at `general.model.name`"),
         ({"domains": {}}, "`domains` is needed"),

@@ -7,15 +7,17 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 import torch
-from conftest import COMMON, FP32, HOME, ROOT, encode, random_network, toy_pairs
+from conftest import COMMON, FP32, HOME, ROOT, encode, pair_files, random_network, toy_pairs
 
 from mtadapt.config.stages import TrainingSettings
 from mtadapt.corpus.lines import read_lines
 from mtadapt.errors import InputError
 from mtadapt.jobs.files import staged
 from mtadapt.jobs.gpus import claim_gpus
+from mtadapt.jobs.stage import Job
 from mtadapt.loading import write_translation
 from mtadapt.neural import checkpoint, translator
 from mtadapt.neural.hardware import process_group
@@ -130,6 +132,26 @@ def test_two_processes_give_the_gradients_of_one(tmp_path):
     subprocess.run([sys.executable, *torchrun, __file__, tmp_path], check=True)
     for rank in "01":
         torch.testing.assert_close(torch.load(tmp_path / rank), [gradients(7), gradients(1)])
+
+
+def test_job_with_two_gpus_trains_in_two_processes(tmp_path, monkeypatch, model):
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    model.network = random_network(len(model.vocabulary.source), noise=0)
+    model.save(tmp_path / "parent")
+    text = list(map(str, pair_files(tmp_path / "text", toy_pairs(40, COMMON | HOME, 0))))
+    inputs = {"parent": str(tmp_path / "parent"), "train": text, "dev": text}
+    settings = {"settings": {"batch_tokens": 60, "learning_rate": 0.01}, "seed": 1}
+    curves = []
+    for gpus in (1, 2):
+        outputs = {name: str(tmp_path / f"{name}{gpus}") for name in ("model", "curve")}
+        log, store = tmp_path / f"{gpus}.log", tmp_path / f"store{gpus}"
+        Job(
+            "neural.training:fine_tune_model", inputs, outputs, settings, "", log, store, gpus
+        ).run()
+        curves.append(pd.read_csv(outputs["curve"], sep="\t").dev_loss)
+    assert "processes: 2" in log.read_text()
+    assert curves[1].iloc[-1] < curves[1].iloc[0]
+    assert list(curves[1]) == pytest.approx(list(curves[0]), abs=1e-3)
 
 
 def test_translation_resumes_by_block(tmp_path, monkeypatch):

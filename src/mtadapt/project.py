@@ -14,9 +14,9 @@ from mtadapt.formats.streams import suffix_of
 
 Files = Mapping[str, Sequence[Path]]
 
-_PACKAGE = Path(__file__).parent
+PACKAGE = Path(__file__).parent
 # A wheel carries the checkout's Snakefile, workflow and profiles in `pipeline`.
-PIPELINE = _PACKAGE / "pipeline" if (_PACKAGE / "pipeline").is_dir() else _PACKAGE.parent.parent
+PIPELINE = PACKAGE / "pipeline" if (PACKAGE / "pipeline").is_dir() else PACKAGE.parent.parent
 
 _SNAKEFILE = """from mtadapt.project import PIPELINE
 

@@ -13,12 +13,15 @@ import yaml
 from conftest import ROOT
 from test_workflow import REPORT, make_experiment
 
-GPU_RULES = {"train", "fine_tune", "adapt", "translate", "translate_selection", "translate_guide"}
+# The plugin's docs ("GPU Jobs") turn the resource `gpu=N` into `--gpus=N`.
+GPUS = dict.fromkeys(["train", "fine_tune", "adapt"], "2")
+GPUS |= dict.fromkeys(["translate", "translate_selection", "translate_guide"], "1")
 
 
 def main(folder):
     config = make_experiment(folder)
     config["ensemble"] = {"members": 1}
+    config["hardware"] = {"gpus": 2}
     del config["domains"]["shop"]["memory"]
     (folder / "tiny.yaml").write_text(yaml.safe_dump(config))
     calls = record_sbatch(folder)
@@ -41,8 +44,9 @@ def main(folder):
     assert pd.read_csv(folder / REPORT, sep="\t").bleu.min() > 60
     for call in calls.read_text().splitlines():
         rule, wildcards = re.search(r"rule_(\w+?)(?:_wildcards(\S*))? ", call).groups("")
-        assert ("--gpus=1 " in call) == (rule in GPU_RULES and "phrase" not in wildcards), call
-        assert "--mem " in call and " -t " in call, call
+        expected = [GPUS[rule]] if rule in GPUS and "phrase" not in wildcards else []
+        assert re.findall(r"--gpus=(\S+)", call) == expected, call
+        assert "--nodes=1" in call and "--mem " in call and " -t " in call, call
     print(f"Passed. The cancelled job resumed from update {resumed_at}.")
 
 

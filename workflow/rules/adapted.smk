@@ -9,6 +9,7 @@ use rule translate as translate_guide with:
         translation=guide_of("{domain}", "target"),
     log:
         log_file("{domain}/translate-guide"),
+    priority: 0
     resources:
         gpu=SEARCH_GPUS,
     params:

@@ -4,6 +4,7 @@ import os
 import sys
 import time
 
+from mtadapt import project
 from mtadapt.config.experiment import Experiment
 from mtadapt.errors import InputError
 from mtadapt.jobs import store
@@ -16,6 +17,7 @@ except InputError as error:
 STARTED = time.time()
 STAGE = "../scripts/stage.py"
 ENVIRONMENT = "../../envs/mtadapt.yaml"
+os.environ.update(MTADAPT_PACKAGE=str(project.PACKAGE), MTADAPT_PIPELINE=str(project.PIPELINE))
 PRETRAINED = experiment.general.model is not None
 MEMBERS = [1] if PRETRAINED else list(range(1, experiment.ensemble.members + 1))
 # Never `decoding`, so that a change to that retrains nothing. None is the model's own search.

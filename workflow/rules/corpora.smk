@@ -2,7 +2,7 @@
 
 import re
 
-from mtadapt.config.corpora import Named, Wheel, files_of
+from mtadapt.config.parts import Named, Wheel, files_of
 from mtadapt.corpus.download import download_name
 
 DOMAIN_SETS = ("test", "dev", "sample", "memory")

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from mtadapt.config.corpora import File
+    from mtadapt.config.parts import File
 
 
 def positive(text: str) -> int:
@@ -26,7 +26,7 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
 
 
 def file_from(path: Path, arguments: argparse.Namespace) -> "File":
-    from mtadapt.config.corpora import File
+    from mtadapt.config.parts import File
 
     columns = arguments.columns and dict(zip(("source", "target"), arguments.columns, strict=True))
     member = getattr(arguments, "member", None)

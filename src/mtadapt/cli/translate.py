@@ -59,7 +59,8 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _translate(arguments: argparse.Namespace, output: BinaryIO) -> None:
-    from mtadapt.config.corpora import File, Languages
+    from mtadapt.config.corpora import Languages
+    from mtadapt.config.parts import File
     from mtadapt.formats.files import READERS, read_bilingual, read_side
     from mtadapt.formats.fill import fill
     from mtadapt.formats.streams import decode, suffix_of

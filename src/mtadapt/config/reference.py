@@ -9,8 +9,9 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
-from mtadapt.config.corpora import AlignedFiles, Domain, File, Named, Published, Wheel
+from mtadapt.config.corpora import Domain, Published
 from mtadapt.config.experiment import Experiment
+from mtadapt.config.parts import AlignedFiles, File, Named, Wheel
 from mtadapt.config.section import Section
 
 _INTRODUCTION = """\

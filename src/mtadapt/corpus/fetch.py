@@ -6,7 +6,8 @@ from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 
-from mtadapt.config.corpora import AlignedFiles, File, Languages, Named, Part, Wheel, files_of
+from mtadapt.config.corpora import Languages
+from mtadapt.config.parts import AlignedFiles, File, Named, Part, Wheel, files_of
 from mtadapt.corpus.identification import check_language
 from mtadapt.corpus.lines import create
 from mtadapt.errors import InputError

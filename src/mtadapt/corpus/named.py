@@ -6,10 +6,11 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from sacrebleu.dataset import DATASETS
 
-from mtadapt.config.corpora import Languages, Named
+from mtadapt.config.corpora import Languages
+from mtadapt.config.parts import Named
 from mtadapt.corpus.download import download_url
 from mtadapt.errors import InputError
-from mtadapt.formats.codes import parts_of
+from mtadapt.text.languages import base_of
 
 OPUS = "https://object.pouta.csc.fi"
 
@@ -42,7 +43,7 @@ def _add_opus(name: str, languages: Languages, archive: ZipFile, scratch: Path) 
 
 
 def _add_test_set(name: str, languages: Languages, archive: ZipFile) -> None:
-    pair = "-".join(parts_of(code)[0] for code in languages.codes)
+    pair = "-".join(base_of(code) for code in languages.codes)
     if name not in DATASETS or pair not in DATASETS[name].langpairs:
         options = ", ".join(key for key, known in DATASETS.items() if pair in known.langpairs)
         raise InputError(f"sacreBLEU has no {name} for {pair}; it has: {options or 'nothing'}.")

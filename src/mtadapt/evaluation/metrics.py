@@ -1,6 +1,5 @@
 """Metrics as per-sentence statistics that add up. All but METEOR are sacreBLEU's."""
 
-import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -15,6 +14,7 @@ from sacrebleu.metrics.ter import TER
 from mtadapt.errors import InputError
 from mtadapt.evaluation.meteor import Meteor
 from mtadapt.evaluation.ter import quick_ter
+from mtadapt.text.languages import base_of
 
 Lines = Sequence[str]
 
@@ -67,7 +67,7 @@ class _SacreMetric:
 def make_metrics(
     language: str, references: int = 1, synonyms: Path | None = None, tokeniser: str | None = None
 ) -> dict[str, Metric]:
-    language = re.split("[_-]", language.lower())[0]
+    language = base_of(language)
     tokeniser = tokeniser or ("char" if language in _BY_CHARACTER else None)
     try:
         bleu = BLEU(trg_lang=language, tokenize=tokeniser)

@@ -2,17 +2,16 @@
 
 from pathlib import Path
 
-from mtadapt.config.corpora import File
 from mtadapt.corpus.lines import read_lines, write_lines
 from mtadapt.errors import InputError
-from mtadapt.formats.files import read_side
+from mtadapt.formats.files import read_text
 
 
 def import_translation(
     *, file: Path, scored: Path, original: list[Path], translation: Path
 ) -> None:
     """`file` translates the `scored` source, or the `original` from which that was filtered."""
-    lines = list(read_side(File(path=str(file)), file))
+    lines = read_text(file)
     wanted = list(read_lines(scored))
     for source in (wanted, *(list(read_lines(path)) for path in original[:1])):
         # Blank lines at the very end of either file shift nothing.

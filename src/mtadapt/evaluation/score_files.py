@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from mtadapt.config.corpora import File
 from mtadapt.errors import InputError
 from mtadapt.evaluation.comparison import Comparison
 from mtadapt.evaluation.metrics import make_metrics
-from mtadapt.formats.files import read_side
+from mtadapt.formats.delimited import is_formula
+from mtadapt.formats.files import read_text
 
 
 def score_files(
@@ -17,7 +17,7 @@ def score_files(
     synonyms: Path | None = None,
     tokeniser: str | None = None,
 ) -> Comparison:
-    texts = {p: list(read_side(File(path=str(p)), p)) for p in (*references, *hypotheses)}
+    texts = {path: read_text(path) for path in (*references, *hypotheses)}
     first = references[0]
     # Blank lines at the very end of a file are an editor's, unless other files have text there.
     length = max(
@@ -40,5 +40,4 @@ def score_files(
 
 
 def _label(path: Path) -> str:
-    """A spreadsheet would take a name such as `=1+1` for a formula."""
-    return f"./{path}" if str(path).lstrip().startswith(tuple("=+-@")) else str(path)
+    return f"./{path}" if is_formula(str(path)) else str(path)

@@ -1,18 +1,14 @@
 """Which of a file's languages is the one that was asked for."""
 
-import re
 from collections.abc import Iterable
 
 from mtadapt.errors import InputError
+from mtadapt.text.languages import parts_of
 
 
 class WrongWayError(InputError):
     def __init__(self, name: object) -> None:
         super().__init__(f"{name} is to be translated the other way than the model does.")
-
-
-def parts_of(code: str) -> list[str]:
-    return re.split("[-_]", code.strip().lower())
 
 
 def matches(wanted: str, code: str) -> bool:

@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from babel import Locale, UnknownLocaleError
 
-from mtadapt.config.corpora import File, Languages
+from mtadapt.config.corpora import Languages
+from mtadapt.config.parts import File
 from mtadapt.errors import InputError
-from mtadapt.formats.codes import choose, parts_of
+from mtadapt.formats.codes import choose
+from mtadapt.text.languages import base_of
 
 ROWS_TO_JUDGE_BY = 20
 
@@ -85,7 +87,7 @@ def _headed(cells: Sequence[str], side: int, file: File, languages: Languages) -
 
 def _language_in(cell: str, wanted: str) -> str | None:
     """From headings such as `es`, `name_es`, `Title (es-MX)` and `Spanish (Spain)`."""
-    base = parts_of(wanted)[0]
+    base = base_of(wanted)
     if re.sub(r" ?\(.*\)$| text$", "", cell) in _names_of(base):
         return base
     pattern = (

@@ -62,6 +62,11 @@ class Delimited:
             ) from None
 
 
+def is_formula(cell: str) -> bool:
+    """Whether a spreadsheet would run it."""
+    return cell.lstrip().startswith(tuple("=+-@"))
+
+
 def _clean(line: str) -> str:
     line = line.removeprefix("\ufeff")
     return _STRAY_CR.sub(" ", line) if "\r" in line else line

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from pathlib import Path
 
-from mtadapt.config.corpora import File, Languages
+from mtadapt.config.corpora import Languages
+from mtadapt.config.parts import File
 from mtadapt.corpus.lines import Pair, normalise
 from mtadapt.errors import InputError
 from mtadapt.formats import gettext, tables, tmx, xliff
@@ -56,6 +57,10 @@ def read_side(
             if stream.suffix in (".sgm", ".sgml"):
                 lines = (text.strip() for line in lines for text in _SEGMENT.findall(line))
             yield from lines
+
+
+def read_text(path: Path) -> list[str]:
+    return list(read_side(File(path=str(path)), path))
 
 
 def read_aligned(sides: list[tuple[File, Path]], languages: Languages) -> Iterator[Pair]:

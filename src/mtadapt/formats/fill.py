@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from mtadapt.config.corpora import File
+from mtadapt.config.parts import File
 from mtadapt.errors import InputError
 from mtadapt.formats import gettext, tables, xliff
 from mtadapt.formats.streams import open_streams

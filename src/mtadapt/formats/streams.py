@@ -15,7 +15,7 @@ from typing import IO, Any, NamedTuple
 
 from smart_open.compression import compression_wrapper
 
-from mtadapt.config.corpora import File
+from mtadapt.config.parts import File
 from mtadapt.errors import InputError
 
 LONGEST_LINE = 1_000_000

@@ -7,11 +7,12 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-from mtadapt.config.corpora import File, Languages
+from mtadapt.config.corpora import Languages
+from mtadapt.config.parts import File
 from mtadapt.corpus.lines import Pair
 from mtadapt.errors import InputError
 from mtadapt.formats.columns import ROWS_TO_JUDGE_BY, Columns, find_columns
-from mtadapt.formats.delimited import Delimited, Row
+from mtadapt.formats.delimited import Delimited, Row, is_formula
 from mtadapt.formats.streams import Stream, check_unpacked_size, decode
 from mtadapt.translation import Translator, translate_texts
 
@@ -122,8 +123,7 @@ def _pair(cells: list[str], columns: Columns) -> Pair:
 
 
 def _as_text(cell: str) -> str:
-    """A spreadsheet would run a cell that starts like a formula."""
-    return f"'{cell}" if cell.lstrip().startswith(tuple("=+-@")) else cell
+    return f"'{cell}" if is_formula(cell) else cell
 
 
 def _edit(row: Row, changes: dict[int, str], table: Delimited) -> str:

@@ -6,9 +6,10 @@ from functools import cache
 from mtadapt.config.corpora import Languages
 from mtadapt.corpus.lines import Pair
 from mtadapt.errors import InputError
-from mtadapt.formats.codes import choose, matches, parts_of
+from mtadapt.formats.codes import choose, matches
 from mtadapt.formats.markup import each_element, plain_text
 from mtadapt.formats.streams import Stream
+from mtadapt.text.languages import base_of, parts_of
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
@@ -44,5 +45,5 @@ def read_tmx(stream: Stream, languages: Languages) -> Iterator[Pair]:
         source, target = sides_among(tuple(texts), unit.get("srclang", original))
         yield texts.get(source, ""), texts.get(target, "")
     found = sum(any(matches(wanted, code) for code in seen) for wanted in languages.codes)
-    if found < min(2, len({parts_of(code)[0] for code in seen})):
+    if found < min(2, len({base_of(code) for code in seen})):
         raise InputError(f"{stream.file} holds only {', '.join(sorted(seen))}.")

@@ -90,7 +90,8 @@ class Trainer(Updater):
         """Train, and leave the network with the weights that had the lowest dev loss."""
         checkpoint, settings = Checkpoint(scratch, self), self.settings
         run = checkpoint.resume()
-        log.info("Training on %s, from update %d", self.hardware, run.updates)
+        where = f"{self.hardware}, processes: {self.processes}"
+        log.info("Training on %s, from update %d", where, run.updates)
         per_epoch = len(group_by_length(train.lengths, settings.batch_tokens))
         total, started = per_epoch * settings.epochs, time.monotonic() - run.seconds
         tokens_left = train.target_tokens * (total - run.updates) // per_epoch

@@ -11,14 +11,14 @@ from safetensors import SafetensorError
 
 from mtadapt.config.corpora import Languages, Published
 from mtadapt.errors import InputError
-from mtadapt.formats.codes import parts_of
 from mtadapt.jobs.store import digest
 from mtadapt.pretrained.model import PretrainedModel, Settings
+from mtadapt.text.languages import base_of
 
 log = logging.getLogger(__name__)
 
 # Multilingual families such as NLLB choose their languages in ways of their own.
-_FAMILIES = ("marian", "t5", "mt5")
+_FAMILIES = ("marian", "t5")
 
 
 def import_model(
@@ -46,11 +46,9 @@ def import_model(
     except (OSError, ValueError, RuntimeError, SafetensorError, UnpicklingError) as error:
         reason = str(error).strip().split("\n")[0]
         raise InputError(f"The model {published.name} could not be read: {reason}") from None
-    tokeniser = imported.vocabulary.source.inner
-    if [getattr(tokeniser, f"{side}_lang", "") for side in ("target", "source")] == _bare(
-        languages
-    ):
-        raise InputError(f"{published.name} translates from {languages.target}, not into it.")
+    stated = getattr(imported.vocabulary.source.inner, "target_lang", None)
+    if stated == base_of(languages.source) != base_of(languages.target):
+        raise InputError(f"{published.name} translates into {stated}, not from it.")
     imported.save(model)
     log.info("Imported %s at revision %s", settings.name, settings.revision)
 
@@ -65,14 +63,10 @@ def _prefix(published: Published, config: dict[str, Any], languages: Languages) 
     if published.prefix is not None:
         return published.prefix
     tasks = config.get("task_specific_params") or {}
-    task = tasks.get("translation_{}_to_{}".format(*_bare(languages)))
+    task = tasks.get("translation_{}_to_{}".format(*map(base_of, languages.codes)))
     if tasks and not task:
         raise InputError(
             f"{published.name} lists no task from {languages.source} to {languages.target}; if it "
             "can translate these, give its `prefix`."
         )
     return str(task.get("prefix", "")) if task else ""
-
-
-def _bare(languages: Languages) -> list[str]:
-    return [parts_of(code)[0] for code in languages.codes]

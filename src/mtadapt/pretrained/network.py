@@ -34,7 +34,7 @@ class PretrainedNetwork(Trainable):
         return self
 
     def forward(self, source: Tensor, target: Tensor) -> Tensor:
-        features = []
+        features: list[Tensor] = []
 
         def intercept(_: nn.Module, inputs: tuple[Tensor]) -> Tensor:
             features.extend(inputs)

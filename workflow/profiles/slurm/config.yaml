@@ -9,6 +9,7 @@ keep-going: true
 
 # Megabytes and minutes.
 default-resources:
+  nodes: 1  # Or else the GPUs of a job could be on several.
   mem_mb: int(attempt * (3000 + input.size_mb))
   runtime: int(attempt * (30 + input.size_mb / 20))
 
