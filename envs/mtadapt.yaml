@@ -1,7 +1,6 @@
 # mtadapt.post-deploy.sh adds the locked dependencies, and links to the installed project.
 channels:
   - conda-forge
-  - nodefaults
 dependencies:
   - python=3.11
   - pip

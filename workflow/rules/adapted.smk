@@ -1,4 +1,5 @@
 # The `adapted` system: a network learns from phrase-based teachers, and from general pairs.
+# This is the longest chain of jobs, so it goes before the others.
 
 
 use rule translate as translate_guide with:
@@ -9,7 +10,7 @@ use rule translate as translate_guide with:
         translation=guide_of("{domain}", "target"),
     log:
         log_file("{domain}/translate-guide"),
-    priority: 0
+    priority: 1
     resources:
         gpu=SEARCH_GPUS,
     params:
@@ -28,6 +29,7 @@ use rule select as select_for_rounds with:
         counts=results("{domain}/selected/{side}.counts.tsv"),
     log:
         log_file("{domain}/select-{side}"),
+    priority: 1
     params:
         stage="adaptation.selection:select",
         name="selected.{side}",
@@ -45,6 +47,7 @@ rule train_teacher:
         model=directory(domain_model("{domain}", "{teacher,teacher[0-9]+|phrase[+]domain}")),
     log:
         log_file("{domain}/train-{teacher}"),
+    priority: 1
     conda:
         ENVIRONMENT
     params:
@@ -65,6 +68,7 @@ rule teach:
         translation=results("{domain}/rounds/{round,[0-9]+}.txt"),
     log:
         log_file("{domain}/teach-{round}"),
+    priority: 1
     conda:
         ENVIRONMENT
     threads: JOB_THREADS
@@ -88,6 +92,7 @@ rule mix:
         counts=results("{domain}/adapted/counts.tsv"),
     log:
         log_file("{domain}/mix"),
+    priority: 1
     conda:
         ENVIRONMENT
     params:
@@ -111,6 +116,7 @@ rule adapt:
         log_file("{domain}/train-{name}"),
     wildcard_constraints:
         name="adapted|supervised",
+    priority: 1
     conda:
         ENVIRONMENT
     threads: JOB_THREADS

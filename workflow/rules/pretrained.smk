@@ -65,7 +65,6 @@ use rule translate as translate_general_text with:
         translation=results("general/own/target.txt"),
     log:
         log_file("general/translate-text"),
-    priority: 0
     threads: CORES
     resources:
         gpu=SEARCH_GPUS,

@@ -33,7 +33,6 @@ use rule translate as translate_selection with:
         translation=results("{domain}/selection/nmt-{shard,[0-9]+}.txt"),
     log:
         log_file("{domain}/translate-selection-{shard}"),
-    priority: 0
     resources:
         gpu=SEARCH_GPUS,
     params:

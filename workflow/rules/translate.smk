@@ -11,8 +11,6 @@ rule translate:
         log_file("{owner}/translate-{set}-{system}"),
     wildcard_constraints:
         system="|".join(name.replace("+", "[+]") for name in SYSTEMS),
-    # These can fill the gaps in the long chain of jobs that leads to an adapted model.
-    priority: -1
     conda:
         ENVIRONMENT
     threads: JOB_THREADS
