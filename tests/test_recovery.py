@@ -151,7 +151,7 @@ def test_job_with_two_gpus_trains_in_two_processes(tmp_path, monkeypatch, model)
         curves.append(pd.read_csv(outputs["curve"], sep="\t").dev_loss)
     assert "processes: 2" in log.read_text()
     assert curves[1].iloc[-1] < curves[1].iloc[0]
-    assert list(curves[1]) == pytest.approx(list(curves[0]), abs=1e-3)
+    assert list(curves[1]) == pytest.approx(list(curves[0]), abs=0.01)  # bf16 rounds.
 
 
 def test_translation_resumes_by_block(tmp_path, monkeypatch):
