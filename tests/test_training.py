@@ -9,6 +9,7 @@ from mtadapt.errors import InputError
 from mtadapt.neural.batches import group_by_length
 from mtadapt.neural.graphs import bucket_length
 from mtadapt.neural.hardware import Hardware
+from mtadapt.neural.loss import output_loss
 from mtadapt.neural.model import Model
 from mtadapt.neural.training import Trainer, fine_tune_model
 
@@ -34,6 +35,15 @@ def test_fast_path_gives_the_plain_loss_and_gradients(
     gradients = (torch.autograd.grad(loss / 7, network.parameters()) for loss in (fast, plain))
     for (name, _), ours, expected in zip(network.named_parameters(), *gradients, strict=True):
         assert (ours - expected).norm() < tolerance * expected.norm(), name
+
+
+def test_loss_of_a_hopeless_token_is_finite():
+    weight, target = torch.tensor([[500.0], [-500.0]]), torch.tensor([1])
+    features = torch.ones(1, 1, requires_grad=True)
+    loss = output_loss(features, weight, torch.zeros(2), target, target > 0, smoothing=0)
+    loss.backward()
+    assert 80 < loss < torch.inf
+    assert features.grad == 1000
 
 
 @pytest.mark.parametrize("optimiser", ["adam", "sgd"])

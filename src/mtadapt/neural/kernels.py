@@ -23,6 +23,7 @@ _C5, _C4, _C3, _C2, _C1, _C0 = np.polyfit(
 ).astype(np.float32)
 _NEGLIGIBLE = 1e-15
 _COLUMN = 8
+DRAWN_BITS = 12
 
 
 def as_floats(tensor: Tensor) -> Floats:
@@ -104,6 +105,18 @@ def lstm_update(bias: Floats, product: Floats, cell: Floats) -> Floats:
             state[0, row, at] = gates[2, at] * (_TWO / (_ONE + _exp(-_TWO * new)) - _ONE)
             state[1, row, at] = new
     return state
+
+
+@_kernel
+def draw(outcomes: Floats, seed: np.uint32, count: int) -> Floats:
+    """From 2**DRAWN_BITS outcomes. A counter goes through MurmurHash3's mixer, which vectorises."""
+    drawn = np.empty(count, np.float32)
+    for at in range(count):
+        x = np.uint32(seed + np.uint32(at))
+        x = np.uint32((x ^ (x >> 16)) * np.uint32(0x85EBCA6B))
+        x = np.uint32((x ^ (x >> 13)) * np.uint32(0xC2B2AE35))
+        drawn[at] = outcomes[x >> (32 - DRAWN_BITS)]
+    return drawn
 
 
 @_kernel

@@ -16,6 +16,7 @@ from mtadapt.neural.attention import Scorer
 from mtadapt.neural.cells import Apply, GruCell, LstmCell, tanh
 from mtadapt.neural.deferred import DeferredProduct
 from mtadapt.neural.loss import output_loss
+from mtadapt.neural.noise import Dropout, NoisyNorm
 from mtadapt.neural.trainable import Trainable
 from mtadapt.text.subwords import PAD, START
 
@@ -53,20 +54,6 @@ class _Previous(NamedTuple):
     query: Tensor | None = None
 
 
-class NoisyNorm(nn.LayerNorm):
-    """Layer normalisation, then Gaussian noise in training."""
-
-    def __init__(self, size: int, noise: float) -> None:
-        super().__init__(size)
-        self.noise = noise
-
-    def forward(self, input: Tensor) -> Tensor:
-        output = super().forward(input)
-        if self.training and self.noise:
-            return output.add(torch.randn_like(output), alpha=self.noise)
-        return output
-
-
 class Network(Trainable):
     def __init__(
         self, settings: NetworkSettings, vocabulary_size: int, source_size: int | None = None
@@ -94,7 +81,7 @@ class Network(Trainable):
             torch.randn(size, embedding) * embedding**-0.5
             for size in (source_size or rows, rows)[:untied]
         )
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
 
         encoder, cell = _CELLS[settings.cell]
         self.source_norm = norm(embedding)
