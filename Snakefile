@@ -1,6 +1,6 @@
-# A config that names its own general corpus is a whole experiment. Any other is laid over the
-# quick start, which thus never leaks into another experiment.
-if "general" not in config:
+# A config that names its own general corpus or model is a whole experiment. Any other is laid
+# over config.yaml, which thus never leaks into another experiment.
+if not (isinstance(config.get("general"), dict) and config["general"].keys() & {"train", "model"}):
 
     configfile: "config.yaml"
 
@@ -24,6 +24,7 @@ include: "workflow/rules/report.smk"
 if PRETRAINED:
 
     include: "workflow/rules/pretrained.smk"
+    include: "workflow/rules/reverse.smk"
 
 
 rule all:

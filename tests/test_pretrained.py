@@ -3,20 +3,32 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from statistics import mean
 
 import pandas as pd
 import pytest
 import torch
 import transformers
 import yaml
-from conftest import COMMON, FP32, HOME, LANGUAGES, ROOT, SHOP, needs_shared, pair_files, toy_pairs
+from conftest import (
+    COMMON,
+    FP32,
+    HOME,
+    LANGUAGES,
+    ROOT,
+    SHOP,
+    SMALL,
+    needs_shared,
+    pair_files,
+    toy_pairs,
+)
 from test_workflow import REPORT, make_experiment, planned_jobs, run, snakemake
 from tiny_pretrained import PAIRS, write_marian, write_t5
 
 from mtadapt.config.corpora import Languages, Published
 from mtadapt.config.experiment import Experiment
 from mtadapt.config.stages import FineTuningSettings
-from mtadapt.corpus.lines import write_lines
+from mtadapt.corpus.lines import read_lines, write_lines
 from mtadapt.errors import InputError
 from mtadapt.loading import load_trainable, load_translator
 from mtadapt.neural import checkpoint
@@ -25,6 +37,7 @@ from mtadapt.neural.training import Trainer, fine_tune_model
 from mtadapt.pretrained.importing import import_model
 from mtadapt.storage import settings_of
 
+BACKWARDS = Languages(source="es", target="en")
 UNSEEN = toy_pairs(40, COMMON | HOME | SHOP, 8)
 SOURCES, TARGETS = map(list, zip(*UNSEEN, strict=True))
 
@@ -200,28 +213,59 @@ def test_config_says_what_is_missing(changes, message):
         Experiment.parse(config | changes)
 
 
-def test_workflow_adapts_with_no_general_pairs(marian, tmp_path):
-    pair_files(tmp_path / "shop", toy_pairs(400, COMMON | SHOP, 4))
-    write_lines(tmp_path / "news.en", (line for line, _ in toy_pairs(200, COMMON | HOME, 5)))
-    shutil.copytree(marian / "transformers", tmp_path / "my marian")
-    options = ["--source", "en", "--target", "es", "--domain", "shop", "--model", "my marian"]
-    options += ["--general-text", "news.en", "--corpus", "shop.en", "shop.es"]
-    assert run("mtadapt", "init", ".", *options, folder=tmp_path).returncode == 0
-    sizes = "domains={shop: {test: 30, dev: 30, sample: 30}}"
-    result = run("snakemake", REPORT, "--cores", 8, "--config", sizes, folder=tmp_path)
+def build(folder, target, **sections):
+    sections["domains"] = {"shop": {"test": 30, "dev": 30, "sample": 30}}
+    settings = [f"{name}={json.dumps(section)}" for name, section in sections.items()]
+    result = run("snakemake", target, "--cores", 8, "--config", *settings, folder=folder)
     assert result.returncode == 0, result.stdout
 
-    report = pd.read_csv(tmp_path / REPORT, sep="\t", index_col="system")
+
+@pytest.fixture(scope="module")
+def project(marian, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    pair_files(folder / "shop", toy_pairs(800, COMMON | SHOP, 4))
+    write_lines(folder / "news.en", (line for line, _ in toy_pairs(200, COMMON | HOME, 5)))
+    shutil.copytree(marian / "transformers", folder / "my marian")
+    options = ["--source", "en", "--target", "es", "--domain", "shop", "--model", "my marian"]
+    options += ["--general-text", "news.en", "--corpus", "shop.en", "shop.es"]
+    assert run("mtadapt", "init", ".", *options, folder=folder).returncode == 0
+    return folder
+
+
+def test_workflow_adapts_with_no_general_pairs(project):
+    build(project, REPORT)
+    report = pd.read_csv(project / REPORT, sep="\t", index_col="system")
     assert list(report.index) == ["nmt", "nmt+synthetic", "adapted"]
     assert report.bleu.min() > 60
     assert report.general_bleu.isna().all()
     assert report.model["nmt"] == "my marian"
-    shop = tmp_path / "results/shop"
+    shop = project / "results/shop"
     assert report.revision["nmt"] == settings_of(shop / "model")["revision"]
     assert "<small>my marian</small>" in (shop / "report.html").read_text()
     (shipped,) = report.index[report.shipped == "yes"]
     result = run("mtadapt", "translate", shop / "model", shop / "test/source.txt")
     assert result.stdout == (shop / f"test/{shipped}.txt").read_text()
+
+
+def back_translation_accuracy(project, **sections):
+    build(project, "results/shop/rounds/2.txt", **sections)
+    files = (project / f"results/shop/{name}.txt" for name in ("selected/target", "rounds/2"))
+    right = {target: source for source, target in toy_pairs(800, COMMON | SHOP, 4)}
+    return mean(right[text] == back for text, back in zip(*map(read_lines, files), strict=True))
+
+
+def test_own_network_back_translates(project):
+    training = {"epochs": 25, "batch_tokens": 300, "learning_rate": 0.02}
+    sections = {"adaptation": {"back_translator": "network"}, "network": SMALL}
+    assert back_translation_accuracy(project, training=training, **sections) > 0.6
+    assert settings_of(project / "results/shop/models/reverse")["kind"] == "neural"
+
+
+def test_second_model_back_translates(project, tmp_path):
+    untrained = imported(write_marian(tmp_path / "published", ("es", "en")), BACKWARDS)
+    reverse = str(tuned(untrained, pairs=[pair[::-1] for pair in PAIRS]) / "transformers")
+    assert back_translation_accuracy(project, general={"reverse_model": reverse}) > 0.6
+    assert settings_of(project / "results/general/models/reverse")["name"] == reverse
 
 
 def test_second_model_replaces_the_teacher_and_real_pairs_the_own_ones(tmp_path):

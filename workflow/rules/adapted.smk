@@ -60,9 +60,7 @@ rule train_teacher:
 
 rule teach:
     input:
-        models=lambda w: [
-            published_teacher(w.round) or domain_model(w.domain, teacher_name(w.round))
-        ],
+        models=lambda w: [teacher_of(w.domain, w.round)],
         source=lambda w: round_text(w.domain, w.round)[0],
     output:
         translation=results("{domain}/rounds/{round,[0-9]+}.txt"),
@@ -73,7 +71,7 @@ rule teach:
         ENVIRONMENT
     threads: JOB_THREADS
     resources:
-        gpu=lambda w: SEARCH_GPUS if published_teacher(w.round) else 0,
+        gpu=lambda w: SEARCH_GPUS if is_neural(w.round) else 0,
     params:
         stage="loading:translate_file",
         store=STORE,

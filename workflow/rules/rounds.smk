@@ -72,6 +72,16 @@ def published_teacher(round):
     return PRETRAINED and general_model(1)
 
 
+def is_neural(round):
+    is_own_network = PRETRAINED and experiment.adaptation.back_translator == "network"
+    return bool(published_teacher(round)) or is_own_network
+
+
+def teacher_of(domain, round):
+    name = "reverse" if is_neural(round) else teacher_name(round)
+    return published_teacher(round) or domain_model(domain, name)
+
+
 def synthetic_inputs(wildcards):
     rounds = range(1, ROUNDS + 1)[-1 if PRETRAINED else -2 :]
     return {

@@ -56,8 +56,8 @@ class Published(Section):
 
 
 class General(Section):
-    """The general model: the text that it learns from, or a pretrained one. With a `model`, the
-    sections `subwords`, `network` and `training`, and `ensemble.members`, play no part."""
+    """The general model: the text that it learns from, or a pretrained one. A `model` takes no
+    notice of the sections `subwords`, `network` and `training`, or of `ensemble.members`."""
 
     train: Parallel | None = None
     """The training pairs. Required without a `model`."""
@@ -68,7 +68,7 @@ class General(Section):
     model: Published | None = None
     """A [published model](#a-published-model) to adapt, instead of training one."""
     reverse_model: Published | None = None
-    """Another, for the opposite direction. Without it, a phrase-based teacher back-translates."""
+    """Another, for the opposite direction. Without it, see `adaptation.back_translator`."""
     text: Monolingual | None = None
     """General text in the source language. Without `train`, the model's own translations of it
     are the general pairs. The default is `pool.source`."""

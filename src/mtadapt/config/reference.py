@@ -20,7 +20,7 @@ _INTRODUCTION = """\
 <!-- Written by `make docs` from src/mtadapt/config. -->
 
 `config.yaml` is the quick start. A file given with `--configfile` is a whole experiment if it
-has a `general` key; otherwise it is laid over the quick start, as are `--config` values. Give
+has `general.train` or `general.model`; otherwise it is laid over that, as `--config` is. Give
 each experiment its own `results` folder. Editors can complete and check keys with
 `workflow/config.schema.json`.
 

@@ -153,6 +153,10 @@ class AdaptationSettings(Section):
     rounds: PositiveInt = 2
     """Teachers built in turn, in alternate directions. Each learns from the one before. A
     pretrained model has one teacher at most."""
+    back_translator: Literal["phrase", "network"] = "phrase"
+    """What learns to reverse a pretrained model's translations, if there is no
+    `general.reverse_model`. A `network` follows the sections `subwords`, `network` and `training`,
+    and needs far more lines."""
     beam_size: PositiveInt = 1
     """The beam with which a pretrained model writes training text."""
     training: AdaptedTrainingSettings = AdaptedTrainingSettings()
