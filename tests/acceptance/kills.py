@@ -1,6 +1,6 @@
 """SIGKILL the tiny experiment at random moments, restart it, and expect the unbroken report.
 
-PYTHONPATH=tests python tests/acceptance/kills.py [RUNS [KILLS_IN_EACH]]
+PYTHONPATH=tests python tests/acceptance/kills.py [KILLS]
 """
 
 import os
@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import time
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,30 +19,31 @@ from test_workflow import REPORT, make_experiment
 SECONDS_TO_START = 2
 
 
-def report_after(kills):
-    """Each of `kills` is how many seconds an attempt gets."""
+def run_to_end(seconds_allowed):
+    """The report, and how many attempts were killed for outlasting `seconds_allowed()`."""
     command = [Path(sys.executable).with_name("snakemake"), REPORT, "-s", ROOT / "Snakefile"]
     command += ["--configfile", "tiny.yaml", "--cores", "2", "--quiet"]
     with TemporaryDirectory() as folder:
         make_experiment(Path(folder))
-        for seconds in kills:
+        for kills in count():
             run = subprocess.Popen(command, cwd=folder, start_new_session=True)
-            time.sleep(seconds)
-            assert run.poll() is None, "The run ended before it could be killed."
-            os.killpg(run.pid, signal.SIGKILL)
-            run.wait()
-        subprocess.run(command, cwd=folder, check=True)
-        return Path(folder, REPORT).read_text()
+            try:
+                assert run.wait(seconds_allowed()) == 0, "A restart failed."
+                return Path(folder, REPORT).read_text(), kills
+            except subprocess.TimeoutExpired:
+                os.killpg(run.pid, signal.SIGKILL)
+                run.wait()
 
 
-def main(runs=4, kills=5):
+def main(wanted=20):
     started = time.monotonic()
-    unbroken, rng = report_after([]), random.Random(0)
-    longest = 1.5 * (time.monotonic() - started) / (kills + 1)
-    for _ in range(runs):
-        moments = [SECONDS_TO_START + rng.uniform(0, longest) for _ in range(kills)]
-        assert report_after(moments) == unbroken, moments
-    print(f"Passed, with {runs * kills} kills.")
+    unbroken, _ = run_to_end(lambda: None)
+    longest, rng, done = (time.monotonic() - started) / 3, random.Random(0), 0
+    while done < wanted:
+        report, kills = run_to_end(lambda: SECONDS_TO_START + rng.uniform(0, longest))
+        assert report == unbroken, report
+        done += kills
+    print(f"Passed, with {done} kills.")
 
 
 if __name__ == "__main__":
