@@ -4,8 +4,8 @@ from conftest import pair_files
 
 from mtadapt.config.stages import CleaningSettings
 from mtadapt.corpus.fingerprints import fingerprint_lines
-from mtadapt.corpus.lines import Bitext, read_lines, read_pairs
-from mtadapt.corpus.splits import split_domain, split_general
+from mtadapt.corpus.lines import Bitext, read_lines, read_pairs, write_lines
+from mtadapt.corpus.splits import mix_pool, split_domain, split_general
 from mtadapt.errors import InputError
 
 
@@ -135,3 +135,12 @@ def test_too_little_text_is_explained(tmp_path):
         domain(tmp_path, numbered(range(5)), numbered(range(10)), test_from=9)
     with pytest.raises(InputError, match=r"Nothing is left of `shop\.test`.*general corpus: 2"):
         domain(tmp_path, numbered(range(5)), test_from=numbered(range(2)))
+
+
+def test_a_large_pool_loses_its_duplicates_and_nothing_else(tmp_path):
+    lines = [f"line {number}" for number in range(400_000)]  # Enough for short hashes to collide.
+    write_lines(tmp_path / "raw", lines + [line.upper() for line in lines[::1000]])
+    files = {"parts": [tmp_path / "raw"], "pool": tmp_path / "pool", "counts": tmp_path / "counts"}
+    mix_pool(name="pool", cleaning=CleaningSettings(), **files)
+    assert counts_of(tmp_path, "pool") == {"read": 400_400, "duplicate": 400, "kept": 400_000}
+    assert list(read_lines(tmp_path / "pool")) == lines

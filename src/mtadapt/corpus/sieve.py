@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable, Sequence
+from functools import reduce
 from itertools import compress
 from pathlib import Path
 
@@ -21,6 +22,7 @@ Mask = NDArray[np.bool_]
 _MEASURES = np.dtype([("fingerprint", np.uint64), ("bytes", np.int32), ("words", np.int32)])
 _BYTES_PER_WORD = 12
 _LENGTH_SLACK = 10
+_PARTS = 32
 
 
 class Sieve:
@@ -54,9 +56,10 @@ class Sieve:
 
     def drop_duplicates(self, keys: Fingerprints) -> None:
         """Of the kept rows that share a key, keep the first."""
-        rows = np.flatnonzero(self.kept)
-        repeated = self.kept.copy()
-        repeated[rows[np.unique(keys[rows], return_index=True)[1]]] = False
+        repeated, parts = self.kept.copy(), keys.astype(np.uint8) % _PARTS
+        for part in range(_PARTS):  # Sorting all keys at once would triple our memory.
+            rows = np.flatnonzero(self.kept & (parts == part))
+            repeated[rows[np.unique(keys[rows], return_index=True)[1]]] = False
         self.drop("duplicate", repeated)
 
     def clean(self, settings: CleaningSettings) -> None:
@@ -73,7 +76,7 @@ class Sieve:
 
     def row_keys(self) -> Fingerprints:
         """A hash of each row: a shuffle that depends on the text alone, not on its order."""
-        return self.fingerprints[:, 0] * np.uint64(2**31 - 1) + self.fingerprints[:, -1]
+        return reduce(lambda keys, side: keys * np.uint64(2**31 - 1) + side, self.fingerprints.T)
 
     def draw(self, count: int, among: Mask) -> Mask:
         """`count` arbitrary rows of `among`, the same ones on every run."""
@@ -119,7 +122,10 @@ def write_counts(path: Path, sieves: Iterable[Sieve]) -> None:
 
 
 def _measure(files: Sequence[Path]) -> NDArray[np.void]:
-    return np.concatenate([np.empty(0, _MEASURES), *map_blocks(_measure_lines, files)])
+    measures = bytearray()  # It grows in place, where a list of blocks would be a second copy.
+    for block in map_blocks(_measure_lines, files):
+        measures += block.tobytes()
+    return np.frombuffer(measures, _MEASURES)
 
 
 def _measure_lines(lines: list[str]) -> NDArray[np.void]:
