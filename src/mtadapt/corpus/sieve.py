@@ -23,6 +23,7 @@ _MEASURES = np.dtype([("fingerprint", np.uint64), ("bytes", np.int32), ("words",
 _BYTES_PER_WORD = 12
 _LENGTH_SLACK = 10
 _PARTS = 32
+_BUFFER_BYTES = 1 << 20
 
 
 class Sieve:
@@ -93,9 +94,9 @@ class Sieve:
     def write_side(self, side: int, output: Path, rows: Mask) -> None:
         output.parent.mkdir(parents=True, exist_ok=True)
         is_wanted = iter(rows.tobytes())
-        with output.open("wb") as kept:
+        with output.open("wb", _BUFFER_BYTES) as kept:
             for path in self.sides[side]:
-                with path.open("rb") as lines:
+                with path.open("rb", _BUFFER_BYTES) as lines:
                     kept.writelines(compress(lines, is_wanted))
 
     def summary(self) -> str:
