@@ -9,7 +9,6 @@ import signal
 import subprocess
 import sys
 import time
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -25,7 +24,8 @@ def run_to_end(seconds_allowed):
     command += ["--configfile", "tiny.yaml", "--cores", "2", "--quiet"]
     with TemporaryDirectory() as folder:
         make_experiment(Path(folder))
-        for kills in count():
+        kills = 0
+        while True:
             run = subprocess.Popen(command, cwd=folder, start_new_session=True)
             try:
                 assert run.wait(seconds_allowed()) == 0, "A restart failed."
@@ -33,6 +33,7 @@ def run_to_end(seconds_allowed):
             except subprocess.TimeoutExpired:
                 os.killpg(run.pid, signal.SIGKILL)
                 run.wait()
+                kills += 1
 
 
 def main(wanted=20):
