@@ -8,13 +8,13 @@ from tempfile import TemporaryDirectory
 from mtadapt.adaptation.mixture import mix_synthetic
 from mtadapt.adaptation.replay import random_pairs
 from mtadapt.adaptation.selection import SCORERS, select
+from mtadapt.base.lines import Bitext, read_lines, write_pairs
 from mtadapt.config.stages import AdaptationSettings, CleaningSettings, DecodingSettings
-from mtadapt.corpus.lines import Bitext, read_lines, write_pairs
-from mtadapt.evaluation.metrics import bleu_scores
 from mtadapt.loading import load_translator
-from mtadapt.neural.training import fine_tune_model
-from mtadapt.phrase.model import PhraseModel
-from mtadapt.phrase.training import add_domain
+from mtadapt.metrics.catalogue import bleu_scores
+from mtadapt.models.neural.training import fine_tune_model
+from mtadapt.models.phrase.model import PhraseModel
+from mtadapt.models.phrase.training import add_domain
 
 RECIPE = AdaptationSettings()
 NEWS_STRIDE = 6

@@ -8,12 +8,12 @@ import numpy as np
 import torch
 
 from benchmarks.measurement import least_seconds
+from mtadapt.base.lines import Bitext, read_pairs
 from mtadapt.config.corpora import Languages
 from mtadapt.config.stages import NetworkSettings, SearchSettings
-from mtadapt.corpus.lines import Bitext, read_pairs
-from mtadapt.neural.model import Model
-from mtadapt.neural.network import Network
-from mtadapt.neural.translator import NeuralTranslator
+from mtadapt.models.neural.model import NeuralModel
+from mtadapt.models.neural.network import Network
+from mtadapt.models.neural.translator import NeuralTranslator
 from mtadapt.text.characters import Characters
 from mtadapt.text.subwords import END
 from mtadapt.text.tokens import Sentences
@@ -42,7 +42,7 @@ def words_a_second(corpus: Bitext, subwords: Path, by_character: bool, batch_siz
     network = Network(SHAPE, *vocabulary.sizes)
     with torch.no_grad():
         network.output.bias[END] = -math.inf
-    model = Model(network, vocabulary, Languages(source="en", target="es"), SEARCH)
+    model = NeuralModel(network, vocabulary, Languages(source="en", target="es"), SEARCH)
     translator = NeuralTranslator([model])
 
     source, target = map(Sentences.encode, (sources, targets), vocabulary)

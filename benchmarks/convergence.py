@@ -7,10 +7,10 @@ from benchmarks import plain
 from benchmarks.measurement import Measurement, seconds
 from benchmarks.workloads import Workload
 from mtadapt.config.stages import TrainingSettings
-from mtadapt.neural.batches import Pairs
-from mtadapt.neural.hardware import Hardware
-from mtadapt.neural.network import Network
-from mtadapt.neural.training import Trainer
+from mtadapt.models.neural.batches import Pairs
+from mtadapt.models.neural.hardware import Hardware
+from mtadapt.models.neural.network import Network
+from mtadapt.models.neural.training import Trainer
 
 UPDATES, UPDATES_BETWEEN_CHECKS = 200, 10
 LEARNING_RATE = 0.002

@@ -9,8 +9,8 @@ import numpy as np
 
 from benchmarks.measurement import REPEATS, Measurement
 from benchmarks.workloads import BEAM_SIZE, Workload
-from mtadapt.corpus.lines import write_lines
-from mtadapt.neural.hardware import Hardware
+from mtadapt.base.lines import write_lines
+from mtadapt.models.neural.hardware import Hardware
 from mtadapt.text.subwords import END
 
 # Runs under Eole's interpreter, and leaves loading out of the time, as our side does.

@@ -10,12 +10,12 @@ from benchmarks.measurement import least_seconds, seconds
 from benchmarks.workloads import BEAM_SIZE, Workload
 from mtadapt.config.corpora import Languages
 from mtadapt.config.stages import SearchSettings, TrainingSettings
-from mtadapt.neural.batches import Batch
-from mtadapt.neural.hardware import Hardware
-from mtadapt.neural.model import Model
-from mtadapt.neural.network import Network
-from mtadapt.neural.training import Trainer
-from mtadapt.neural.translator import NeuralTranslator
+from mtadapt.models.neural.batches import Batch
+from mtadapt.models.neural.hardware import Hardware
+from mtadapt.models.neural.model import NeuralModel
+from mtadapt.models.neural.network import Network
+from mtadapt.models.neural.training import Trainer
+from mtadapt.models.neural.translator import NeuralTranslator
 from mtadapt.text.subwords import END, Subwords
 from mtadapt.text.vocabulary import Vocabulary
 
@@ -61,7 +61,9 @@ def _endless_translator(workload: Workload) -> NeuralTranslator:
     with torch.no_grad():
         network.output.bias[END] = -math.inf
     subwords = Subwords([], [], False)
-    model = Model(network, Vocabulary(subwords, subwords), Languages(source="en", target="es"))
+    model = NeuralModel(
+        network, Vocabulary(subwords, subwords), Languages(source="en", target="es")
+    )
     return NeuralTranslator(
         [model], SearchSettings(beam_size=BEAM_SIZE, length_limit=1, length_slack=0)
     )

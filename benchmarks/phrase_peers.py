@@ -8,13 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.measurement import timed
+from mtadapt.base.lines import Bitext, read_lines, write_lines
 from mtadapt.config.corpora import Languages
-from mtadapt.corpus.lines import Bitext, read_lines, write_lines
-from mtadapt.evaluation.metrics import bleu_scores
 from mtadapt.loading import load_translator
-from mtadapt.phrase.language_model import advance, estimate, start_state
-from mtadapt.phrase.training import train_phrase_model
-from mtadapt.phrase.words import Text, lower_cased
+from mtadapt.metrics.catalogue import bleu_scores
+from mtadapt.models.phrase.language_model import advance, estimate, start_state
+from mtadapt.models.phrase.training import train_phrase_model
+from mtadapt.models.phrase.words import Text, lower_cased
 
 # Runs under the peer's interpreter, as its own documentation sets a system up.
 _PEER = """

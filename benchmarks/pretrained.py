@@ -6,11 +6,11 @@ import torch
 from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
 
 from benchmarks.measurement import timed
+from mtadapt.base.lines import in_blocks
 from mtadapt.config.corpora import Languages, Published
-from mtadapt.corpus.lines import in_blocks
 from mtadapt.loading import load_translator
-from mtadapt.pretrained.importing import import_model
-from mtadapt.pretrained.model import TRANSFORMERS, Settings
+from mtadapt.models.pretrained.importing import import_model
+from mtadapt.models.pretrained.model import TRANSFORMERS, Settings
 
 NAME = "google-t5/t5-small"
 LINES, BATCH_LINES = 128, 32

@@ -10,9 +10,9 @@ import openpyxl
 import polib
 
 from benchmarks.measurement import timed
+from mtadapt.base.lines import Pair, write_lines
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import File
-from mtadapt.corpus.lines import Pair, write_lines
 from mtadapt.formats.files import read_aligned, read_bilingual
 
 PAIRS = 30_000

@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 from benchmarks import readers
 from benchmarks.measurement import isolated, seconds
 from mtadapt.adaptation.selection import select
+from mtadapt.base.lines import Bitext, read_lines, read_pairs, write_lines
 from mtadapt.config.stages import CleaningSettings
-from mtadapt.corpus.lines import Bitext, read_lines, read_pairs, write_lines
 from mtadapt.corpus.splits import mix_pool, split_general
-from mtadapt.neural.batches import Pairs
+from mtadapt.models.neural.batches import Pairs
 from mtadapt.text.vocabulary import Vocabulary
 
 PAIRS, POOL_LINES = 1_500_000, 30_000_000

@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.measurement import Measurement, timed
-from mtadapt.corpus.lines import read_lines, write_lines
-from mtadapt.corpus.parallel import job_cores
+from mtadapt.base.lines import read_lines, write_lines
+from mtadapt.base.parallel import job_cores
 
 SYSTEMS, SENTENCES = 8, 3000
 

@@ -6,18 +6,18 @@ from pathlib import Path
 import torch
 
 from benchmarks.measurement import timed
-from mtadapt.corpus.lines import read_lines
-from mtadapt.evaluation.metrics import bleu_scores
-from mtadapt.neural.hardware import Hardware
-from mtadapt.neural.model import Model
-from mtadapt.neural.translator import NeuralTranslator
+from mtadapt.base.lines import read_lines
+from mtadapt.metrics.catalogue import bleu_scores
+from mtadapt.models.neural.hardware import Hardware
+from mtadapt.models.neural.model import NeuralModel
+from mtadapt.models.neural.translator import NeuralTranslator
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("results", type=Path, help="an experiment's folder, with a trained model")
     general = parser.parse_args().results / "general"
-    model = Model.load(general / "models/1")
+    model = NeuralModel.load(general / "models/1")
     source, reference = (
         list(read_lines(general / f"dev/{n}.txt")) for n in ("source", "reference")
     )

@@ -7,8 +7,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from mtadapt.adaptation.selection import SCORERS, score_pool
+from mtadapt.base.lines import read_lines, write_lines
 from mtadapt.config.parts import File
-from mtadapt.corpus.lines import read_lines, write_lines
 from mtadapt.formats.files import read_side
 
 

@@ -16,9 +16,9 @@ from benchmarks import characters, convergence, ours, plain, pretrained, readers
 from benchmarks.eole_peer import Eole
 from benchmarks.measurement import Measurement, isolated, seconds
 from benchmarks.workloads import SIZES, Workload, learn_once
-from mtadapt.corpus.lines import Bitext, read_lines, read_pairs
-from mtadapt.neural.batches import Pairs
-from mtadapt.neural.hardware import Hardware
+from mtadapt.base.lines import Bitext, read_lines, read_pairs
+from mtadapt.models.neural.batches import Pairs
+from mtadapt.models.neural.hardware import Hardware
 from mtadapt.text.tokens import Sentences
 from mtadapt.text.vocabulary import Vocabulary
 

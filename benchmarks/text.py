@@ -7,11 +7,11 @@ from pathlib import Path
 
 from benchmarks.measurement import seconds
 from mtadapt.adaptation.selection import SCORERS
+from mtadapt.base.lines import Bitext, count_lines, read_lines, write_lines
+from mtadapt.base.parallel import map_blocks
 from mtadapt.config.stages import AdaptationSettings, CleaningSettings
-from mtadapt.corpus.lines import Bitext, count_lines, read_lines, write_lines
-from mtadapt.corpus.parallel import map_blocks
 from mtadapt.corpus.sieve import Sieve
-from mtadapt.neural.batches import Pairs
+from mtadapt.models.neural.batches import Pairs
 from mtadapt.text.subwords import split_units
 from mtadapt.text.vocabulary import Vocabulary
 

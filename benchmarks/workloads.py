@@ -5,9 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from mtadapt.base.lines import Bitext, read_lines
 from mtadapt.config.stages import NetworkSettings, SubwordSettings
-from mtadapt.corpus.lines import Bitext, read_lines
-from mtadapt.neural.batches import Pairs, group_by_length
+from mtadapt.models.neural.batches import Pairs, group_by_length
 from mtadapt.text.tokens import Sentences
 from mtadapt.text.vocabulary import Vocabulary
 

@@ -11,13 +11,13 @@ import pytest
 import torch
 from hypothesis import settings
 
+from mtadapt.base.lines import Bitext, write_pairs
 from mtadapt.config.corpora import Languages
 from mtadapt.config.stages import NetworkSettings, SubwordSettings
-from mtadapt.corpus.lines import Bitext, write_pairs
-from mtadapt.neural.batches import Pairs
-from mtadapt.neural.hardware import Hardware
-from mtadapt.neural.model import Model
-from mtadapt.neural.network import Network
+from mtadapt.models.neural.batches import Pairs
+from mtadapt.models.neural.hardware import Hardware
+from mtadapt.models.neural.model import NeuralModel
+from mtadapt.models.neural.network import Network
 from mtadapt.text.subwords import Subwords
 from mtadapt.text.tokens import Sentences
 from mtadapt.text.vocabulary import Vocabulary
@@ -76,7 +76,7 @@ def subwords():
 
 @pytest.fixture
 def model(subwords):
-    return Model(random_network(len(subwords)), Vocabulary(subwords, subwords), LANGUAGES)
+    return NeuralModel(random_network(len(subwords)), Vocabulary(subwords, subwords), LANGUAGES)
 
 
 def tar_of(members):

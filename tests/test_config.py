@@ -5,9 +5,9 @@ import pytest
 import yaml
 from conftest import ROOT
 
+from mtadapt.base.errors import InputError
 from mtadapt.config.experiment import Experiment
 from mtadapt.config.reference import json_schema, reference_page
-from mtadapt.errors import InputError
 
 PAIRS = {"source": "a.en", "target": "a.es"}
 MINIMAL = {

@@ -8,10 +8,10 @@ from conftest import COMMON, FP32, HOME, LANGUAGES, encode, random_network, toy_
 
 from benchmarks.plain import plain_loss
 from mtadapt.config.stages import TrainingSettings
-from mtadapt.neural.hardware import Hardware
-from mtadapt.neural.model import Model
-from mtadapt.neural.training import Trainer
-from mtadapt.neural.translator import NeuralTranslator
+from mtadapt.models.neural.hardware import Hardware
+from mtadapt.models.neural.model import NeuralModel
+from mtadapt.models.neural.training import Trainer
+from mtadapt.models.neural.translator import NeuralTranslator
 from mtadapt.text.vocabulary import Vocabulary
 
 BEST = Hardware.best()
@@ -35,9 +35,9 @@ def test_training_storing_and_search(subwords, tmp_path, cuda_graphs):
     )
     network = random_network(len(subwords))
     Trainer(network, settings, BEST).fit(encode(train, subwords), encode(test, subwords), seed=0)
-    Model(network, Vocabulary(subwords, subwords), LANGUAGES).save(tmp_path)
+    NeuralModel(network, Vocabulary(subwords, subwords), LANGUAGES).save(tmp_path)
 
     sources, targets = zip(*test, strict=True)
     for hardware in (BEST, FP32):
-        translator = NeuralTranslator([Model.load(tmp_path)], hardware=hardware)
+        translator = NeuralTranslator([NeuralModel.load(tmp_path)], hardware=hardware)
         assert np.mean(np.array(translator.translate(sources)) == targets) > 0.8

@@ -7,9 +7,9 @@ from http.server import HTTPServer
 import pytest
 from conftest import QuietHandler
 
+from mtadapt.base.errors import InputError
 from mtadapt.corpus.download import download_url
 from mtadapt.corpus.package_index import download_wheel
-from mtadapt.errors import InputError
 
 WHEEL = "shop-1.0-py3-none-any.whl"
 

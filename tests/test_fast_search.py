@@ -6,9 +6,9 @@ import pytest
 import torch
 from conftest import LIKE_CHUNG, random_network
 
-from mtadapt.neural.attention import Scorer, plain_energies
-from mtadapt.neural.extensions import extend
-from mtadapt.neural.int8 import quantise
+from mtadapt.models.neural.attention import Scorer, plain_energies
+from mtadapt.models.neural.extensions import extend
+from mtadapt.models.neural.int8 import quantise
 from mtadapt.text.subwords import END
 
 needs_x86 = pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="needs AVX2")
@@ -16,8 +16,8 @@ needs_x86 = pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), rea
 
 @pytest.fixture(autouse=True)
 def small_layers_count_as_large(monkeypatch):
-    monkeypatch.setattr("mtadapt.neural.int8._FEWEST_WEIGHTS", 0)
-    monkeypatch.setattr("mtadapt.neural.int8._TILES", [(0, 128)])
+    monkeypatch.setattr("mtadapt.models.neural.int8._FEWEST_WEIGHTS", 0)
+    monkeypatch.setattr("mtadapt.models.neural.int8._TILES", [(0, 128)])
 
 
 @torch.no_grad()

@@ -7,10 +7,10 @@ import polib
 import pytest
 from conftest import LANGUAGES, tar_of
 
+from mtadapt.base.errors import InputError
+from mtadapt.base.lines import read_lines
 from mtadapt.config.parts import AlignedFiles, File
 from mtadapt.corpus.fetch import fetch
-from mtadapt.corpus.lines import read_lines
-from mtadapt.errors import InputError
 from mtadapt.formats.gettext import read_wheel
 
 CLEAN = "café con leche\ndos\n"

@@ -8,11 +8,14 @@ from lxml import etree
 from mtadapt.cli import main
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import File
+from mtadapt.engine.engine import Engine
 from mtadapt.formats.fill import fill
-from mtadapt.protection import ProtectedTranslator
 
 
 class Shouting:
+    def __init__(self, languages):
+        self.languages, self.knows = languages, bool
+
     def translate(self, lines):
         return [line.upper().replace("SUM", "=SUM") for line in lines]
 
@@ -20,7 +23,7 @@ class Shouting:
 def filled(path, content=None, languages=LANGUAGES):
     if content is not None:
         path.write_bytes(content.encode())
-    translator = ProtectedTranslator(Shouting(), languages, {}, lambda _: True)
+    translator = Engine(Shouting(languages))
     content, count = fill(File(path=str(path)), translator)
     return content.decode(), count
 

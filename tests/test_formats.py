@@ -7,14 +7,14 @@ import openpyxl
 import pytest
 from conftest import LANGUAGES, SHARED, needs_shared
 
+from mtadapt.base.errors import InputError
+from mtadapt.base.lines import Bitext, read_pairs
 from mtadapt.cli import main
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import File, Named
 from mtadapt.corpus import named
 from mtadapt.corpus.fetch import fetch
 from mtadapt.corpus.identification import check_language
-from mtadapt.corpus.lines import Bitext, read_pairs
-from mtadapt.errors import InputError
 from mtadapt.formats.files import read_bilingual, read_side
 
 PAIRS = [("Red, big", "Rojo, grande"), ('Say "hi"', "Di; ¡hola!")]

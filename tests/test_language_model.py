@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 import pytest
 
-from mtadapt.phrase.language_model import BOUNDARY_KEY, advance, estimate, start_state
-from mtadapt.phrase.words import Text, keys_of
+from mtadapt.models.phrase.language_model import BOUNDARY_KEY, advance, estimate, start_state
+from mtadapt.models.phrase.words import Text, keys_of
 
 
 def babble(count, seed):

@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mtadapt.errors import InputError
-from mtadapt.evaluation.alignment import align
-from mtadapt.evaluation.metrics import make_metrics
-from mtadapt.evaluation.synonyms import read_synonyms
+from mtadapt.base.errors import InputError
+from mtadapt.metrics.alignment import align
+from mtadapt.metrics.catalogue import make_metrics
+from mtadapt.metrics.synonyms import read_synonyms
 
 DEBIAN_THESAURUS = Path("/usr/share/mythes/th_es_ES_v2.dat")
 

@@ -6,8 +6,8 @@ from conftest import COMMON, HOME, LANGUAGES, pair_files, toy_pairs
 from mtadapt.adaptation.mixture import mix_synthetic, vary_case
 from mtadapt.adaptation.replay import covering_pairs
 from mtadapt.adaptation.teacher import train_teacher
+from mtadapt.base.lines import Bitext, read_pairs, write_lines
 from mtadapt.config.stages import CleaningSettings
-from mtadapt.corpus.lines import Bitext, read_pairs, write_lines
 from mtadapt.loading import load_translator
 
 WORDS = COMMON | HOME

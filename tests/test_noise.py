@@ -2,7 +2,7 @@ import pytest
 import torch
 from scipy import stats
 
-from mtadapt.neural.noise import Dropout, NoisyNorm
+from mtadapt.models.neural.noise import Dropout, NoisyNorm
 
 
 def noise(seed, calls=1):

@@ -8,17 +8,17 @@ from conftest import COMMON, HOME, LANGUAGES, ROOT, pair_files, toy_pairs
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mtadapt.corpus.lines import normalise
-from mtadapt.evaluation.metrics import bleu_scores
+from mtadapt.base.lines import normalise
 from mtadapt.loading import load_translator
-from mtadapt.phrase.alignment import align
-from mtadapt.phrase.decoder import DISTORTION, WORDS, decode, features_of
-from mtadapt.phrase.mert import best_step
-from mtadapt.phrase.model import FORMAT_VERSION, PhraseModel
-from mtadapt.phrase.table import LONGEST_PHRASE, MONOTONE, SWAP, build_table, phrase_keys
-from mtadapt.phrase.training import train_phrase_model, tune
-from mtadapt.phrase.translator import PhraseTranslator
-from mtadapt.phrase.words import Text, join_words, keys_of, split_words, true_cased
+from mtadapt.metrics.catalogue import bleu_scores
+from mtadapt.models.phrase.alignment import align
+from mtadapt.models.phrase.decoder import DISTORTION, WORDS, decode, features_of
+from mtadapt.models.phrase.mert import best_step
+from mtadapt.models.phrase.model import FORMAT_VERSION, PhraseModel
+from mtadapt.models.phrase.table import LONGEST_PHRASE, MONOTONE, SWAP, build_table, phrase_keys
+from mtadapt.models.phrase.training import train_phrase_model, tune
+from mtadapt.models.phrase.translator import PhraseTranslator
+from mtadapt.models.phrase.words import Text, join_words, keys_of, split_words, true_cased
 
 
 def swapped_pairs(count, seed):

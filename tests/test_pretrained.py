@@ -25,17 +25,18 @@ from conftest import (
 from test_workflow import REPORT, make_experiment, planned_jobs, run, snakemake
 from tiny_pretrained import PAIRS, write_marian, write_t5
 
+from mtadapt.base.errors import InputError
+from mtadapt.base.lines import read_lines, write_lines
 from mtadapt.config.corpora import Languages, Published
 from mtadapt.config.experiment import Experiment
 from mtadapt.config.stages import FineTuningSettings
-from mtadapt.corpus.lines import read_lines, write_lines
-from mtadapt.errors import InputError
-from mtadapt.loading import load_trainable, load_translator
-from mtadapt.neural import checkpoint
-from mtadapt.neural.batches import Pairs
-from mtadapt.neural.training import Trainer, fine_tune_model
-from mtadapt.pretrained.importing import import_model
-from mtadapt.storage import settings_of
+from mtadapt.loading import load_translator
+from mtadapt.models.folder import settings_of
+from mtadapt.models.kinds import open_trainable
+from mtadapt.models.neural import checkpoint
+from mtadapt.models.neural.batches import Pairs
+from mtadapt.models.neural.training import Trainer, fine_tune_model
+from mtadapt.models.pretrained.importing import import_model
 
 BACKWARDS = Languages(source="es", target="en")
 UNSEEN = toy_pairs(40, COMMON | HOME | SHOP, 8)
@@ -94,7 +95,7 @@ def test_loss_and_gradients_are_those_of_transformers(folder, tmp_path):
     expected = theirs(**batch).loss
     expected.backward()
 
-    model = load_trainable(folder)
+    model = open_trainable(folder)
     text = pair_files(tmp_path / "text", list(zip(SOURCES, TARGETS[::-1], strict=True)))
     pairs = Pairs.encode_files(text, model.vocabulary, None)
     trainer = Trainer(model.network, FineTuningSettings(label_smoothing=0), FP32)
@@ -177,7 +178,7 @@ def test_unsuitable_models_are_refused(tmp_path):
 def test_stored_format_1_still_opens():
     folder = ROOT / "tests/stored/pretrained-1"
     assert load_translator(folder).translate(["my dog and the cat"]) == ["mi perro y el gato"]
-    assert load_trainable(folder).settings.name == "published"
+    assert open_trainable(folder).settings.name == "published"
 
 
 def test_base_install_needs_none_of_the_extra():

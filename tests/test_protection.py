@@ -6,7 +6,7 @@ from conftest import LANGUAGES
 from hypothesis import given
 from hypothesis import strategies as st
 
-from mtadapt.protection import ProtectedTranslator
+from mtadapt.engine.engine import Engine
 from mtadapt.text.spans import SpanFinder
 
 KEPT = [
@@ -17,12 +17,14 @@ KEPT = [
 
 
 class Applying:
+    languages, knows = LANGUAGES, staticmethod(str.isascii)
+
     def __init__(self, function):
         self.translate = lambda lines: list(map(function, lines))
 
 
 def protected(function, glossary=None):
-    return ProtectedTranslator(Applying(function), LANGUAGES, glossary or {}, str.isascii)
+    return Engine(Applying(function), glossary)
 
 
 @pytest.mark.parametrize("text", KEPT)

@@ -12,17 +12,17 @@ import pytest
 import torch
 from conftest import COMMON, FP32, HOME, ROOT, encode, pair_files, random_network, toy_pairs
 
+from mtadapt.base.errors import InputError
+from mtadapt.base.files import staged
+from mtadapt.base.lines import read_lines
 from mtadapt.config.stages import TrainingSettings
-from mtadapt.corpus.lines import read_lines
-from mtadapt.errors import InputError
-from mtadapt.jobs.files import staged
-from mtadapt.jobs.gpus import claim_gpus
-from mtadapt.jobs.stage import Job
-from mtadapt.loading import write_translation
-from mtadapt.neural import checkpoint, translator
-from mtadapt.neural.hardware import process_group
-from mtadapt.neural.network import Network
-from mtadapt.neural.training import Trainer
+from mtadapt.engine.corpora import write_translation
+from mtadapt.models.neural import checkpoint, translator
+from mtadapt.models.neural.hardware import process_group
+from mtadapt.models.neural.network import Network
+from mtadapt.models.neural.training import Trainer
+from mtadapt.pipeline.gpus import claim_gpus
+from mtadapt.pipeline.job import Job
 from mtadapt.text.subwords import Subwords
 
 SETTINGS = TrainingSettings(epochs=3, batch_tokens=60, validate_every=4)
@@ -146,7 +146,14 @@ def test_job_with_two_gpus_trains_in_two_processes(tmp_path, monkeypatch, model)
         outputs = {name: str(tmp_path / f"{name}{gpus}") for name in ("model", "curve")}
         log, store = tmp_path / f"{gpus}.log", tmp_path / f"store{gpus}"
         Job(
-            "neural.training:fine_tune_model", inputs, outputs, settings, "", log, store, gpus
+            "models.neural.training:fine_tune_model",
+            inputs,
+            outputs,
+            settings,
+            "",
+            log,
+            store,
+            gpus,
         ).run()
         curves.append(pd.read_csv(outputs["curve"], sep="\t").dev_loss)
     assert "processes: 2" in log.read_text()
@@ -155,7 +162,7 @@ def test_job_with_two_gpus_trains_in_two_processes(tmp_path, monkeypatch, model)
 
 
 def test_translation_resumes_by_block(tmp_path, monkeypatch):
-    monkeypatch.setattr("mtadapt.loading.BLOCK_LINES", 2)
+    monkeypatch.setattr("mtadapt.engine.corpora.BLOCK_LINES", 2)
     seen = []
 
     class DiesOnce:

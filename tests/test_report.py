@@ -2,11 +2,11 @@ import pandas as pd
 import pytest
 from conftest import COMMON, HOME, toy_pairs
 
-from mtadapt.corpus.lines import read_lines, write_lines
-from mtadapt.errors import InputError
-from mtadapt.evaluation.outside import import_translation
-from mtadapt.evaluation.page import Provenance
-from mtadapt.evaluation.report import write_report
+from mtadapt.base.errors import InputError
+from mtadapt.base.lines import read_lines, write_lines
+from mtadapt.report.outside import import_translation
+from mtadapt.report.page import Provenance
+from mtadapt.report.writing import write_report
 
 MARKUP = '<script>alert("{{ 7 * 7 }}")</script>'
 GOOD = [f"{target} {MARKUP}" for _, target in toy_pairs(50, COMMON | HOME, 0)]

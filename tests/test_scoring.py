@@ -7,11 +7,11 @@ import pytest
 import sacrebleu
 from conftest import COMMON, HOME, SHARED, needs_shared, toy_pairs
 
+from mtadapt.base.lines import write_lines
 from mtadapt.cli import main
-from mtadapt.corpus.lines import write_lines
-from mtadapt.evaluation.comparison import Comparison
-from mtadapt.evaluation.diagnosis import diagnose
-from mtadapt.evaluation.metrics import make_metrics
+from mtadapt.metrics.catalogue import make_metrics
+from mtadapt.metrics.comparison import Comparison
+from mtadapt.metrics.diagnosis import diagnose
 
 REFERENCE = [target for _, target in toy_pairs(300, COMMON | HOME, 0)]
 

@@ -6,8 +6,12 @@ import torch
 from conftest import random_network
 
 from mtadapt.config.stages import SearchSettings
-from mtadapt.neural.search import beam_search, output_limits
+from mtadapt.models.neural.search import beam_search, output_limits
 from mtadapt.text.subwords import END, PAD
+
+
+def best_ids(*arguments):
+    return [hypotheses[0].ids for hypotheses in beam_search(*arguments)]
 
 
 def opinionated_network(vocabulary_size, seed):
@@ -43,7 +47,7 @@ def test_wide_beam_finds_what_exhaustive_search_finds(members, penalty, seed):
     settings = SearchSettings(
         beam_size=3**5, length_penalty=penalty, length_limit=1, length_slack=0
     )
-    assert beam_search(networks, source, settings) == [list(max(candidates, key=score))]
+    assert best_ids(networks, source, settings) == [list(max(candidates, key=score))]
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -58,7 +62,7 @@ def test_beam_of_one_is_greedy(seed):
         if token == END:
             break
         greedy.append(token)
-    assert beam_search(
+    assert best_ids(
         networks, source, SearchSettings(beam_size=1, length_limit=2, length_slack=0)
     ) == [greedy]
 
@@ -69,8 +73,8 @@ def test_batched_search_equals_one_at_a_time(members, vocabulary_size):
     networks = [opinionated_network(vocabulary_size, seed) for seed in range(members)]
     rows = [[*torch.randint(3, vocabulary_size, (n,)).tolist(), END] for n in (5, 1, 9, 3, 3, 7)]
     batch = torch.tensor([row + [PAD] * (10 - len(row)) for row in rows])
-    alone = [beam_search(networks, torch.tensor([row]), SearchSettings())[0] for row in rows]
-    assert beam_search(networks, batch, SearchSettings()) == alone
+    alone = [best_ids(networks, torch.tensor([row]), SearchSettings())[0] for row in rows]
+    assert best_ids(networks, batch, SearchSettings()) == alone
     assert len({len(output) for output in alone}) > 1
 
 
@@ -81,7 +85,7 @@ def test_model_that_never_ends_stops_at_the_limit():
     source = torch.tensor([[5, 6, 7, 8, END], [5, END, PAD, PAD, PAD]])
     for limit, slack, lengths in [(3, 10, [22, 13]), (1.5, 0, [6, 2]), (0.1, 0, [1, 1])]:
         settings = SearchSettings(length_limit=limit, length_slack=slack)
-        outputs = beam_search([network], source, settings)
+        outputs = best_ids([network], source, settings)
         assert [len(output) for output in outputs] == lengths
 
 

@@ -4,8 +4,8 @@ from conftest import COMMON, HOME, SHOP, pair_files, toy_pairs
 
 from mtadapt.adaptation.selection import SCORERS, score_pool, select
 from mtadapt.adaptation.synthesis import pair_up
-from mtadapt.corpus.lines import Bitext, read_lines, write_lines
-from mtadapt.errors import InputError
+from mtadapt.base.errors import InputError
+from mtadapt.base.lines import Bitext, read_lines, write_lines
 
 
 def sources(count, words, seed):

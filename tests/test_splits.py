@@ -2,11 +2,11 @@ import pandas as pd
 import pytest
 from conftest import pair_files
 
+from mtadapt.base.errors import InputError
+from mtadapt.base.lines import Bitext, read_lines, read_pairs, write_lines
 from mtadapt.config.stages import CleaningSettings
 from mtadapt.corpus.fingerprints import fingerprint_lines
-from mtadapt.corpus.lines import Bitext, read_lines, read_pairs, write_lines
 from mtadapt.corpus.splits import mix_pool, split_domain, split_general
-from mtadapt.errors import InputError
 
 
 def numbered(numbers):

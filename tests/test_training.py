@@ -4,14 +4,14 @@ import torch
 from conftest import COMMON, FP32, HOME, LIKE_CHUNG, encode, pair_files, random_network, toy_pairs
 
 from benchmarks.plain import plain_loss
+from mtadapt.base.errors import InputError
 from mtadapt.config.stages import FineTuningSettings, TrainingSettings
-from mtadapt.errors import InputError
-from mtadapt.neural.batches import group_by_length
-from mtadapt.neural.graphs import bucket_length
-from mtadapt.neural.hardware import Hardware
-from mtadapt.neural.loss import output_loss
-from mtadapt.neural.model import Model
-from mtadapt.neural.training import Trainer, fine_tune_model
+from mtadapt.models.neural.batches import group_by_length
+from mtadapt.models.neural.graphs import bucket_length
+from mtadapt.models.neural.hardware import Hardware
+from mtadapt.models.neural.loss import output_loss
+from mtadapt.models.neural.model import NeuralModel
+from mtadapt.models.neural.training import Trainer, fine_tune_model
 
 
 @pytest.mark.parametrize(("dtype", "tolerance"), [(torch.float32, 1e-4), (torch.bfloat16, 0.08)])
@@ -22,8 +22,8 @@ from mtadapt.neural.training import Trainer, fine_tune_model
 def test_fast_path_gives_the_plain_loss_and_gradients(
     subwords, dtype, tolerance, changes, monkeypatch
 ):
-    monkeypatch.setattr("mtadapt.neural.loss._LOGITS_PER_CHUNK", {"cpu": 1})
-    monkeypatch.setattr("mtadapt.neural.loss._FEWEST_ROWS", 100)
+    monkeypatch.setattr("mtadapt.models.neural.loss._LOGITS_PER_CHUNK", {"cpu": 1})
+    monkeypatch.setattr("mtadapt.models.neural.loss._FEWEST_ROWS", 100)
     if dtype != Hardware.best().dtype == torch.float32:  # Emulate bf16 where the CPU lacks it.
         monkeypatch.setattr(torch.backends.mkldnn, "enabled", False)
     network = random_network(len(subwords), **changes)
@@ -106,7 +106,11 @@ def test_fine_tuning_keeps_a_share_of_the_parent(model, tmp_path):
             model=tmp_path / "tuned",
             curve=tmp_path / "curve",
         )
-        return (Model.load(tmp_path / "tuned").network.energy - model.network.energy).norm().item()
+        return (
+            (NeuralModel.load(tmp_path / "tuned").network.energy - model.network.energy)
+            .norm()
+            .item()
+        )
 
     assert change(0.25) == pytest.approx(0.75 * change(0), rel=0.01)
     assert change(0) > 0

@@ -8,14 +8,16 @@ from conftest import COMMON, FP32, HOME, ROOT, toy_pairs
 from hypothesis import given
 from hypothesis import strategies as st
 
+from mtadapt.base.errors import InputError
 from mtadapt.cli import main
 from mtadapt.config.stages import SearchSettings
-from mtadapt.errors import InputError
-from mtadapt.neural.hardware import Hardware
-from mtadapt.neural.model import FORMAT_VERSION, Model
-from mtadapt.neural.translator import NeuralTranslator
+from mtadapt.engine.engine import Engine, load_translator
+from mtadapt.engine.segments import split_long_line
+from mtadapt.models.interface import MAX_CHARACTERS
+from mtadapt.models.neural.hardware import Hardware
+from mtadapt.models.neural.model import FORMAT_VERSION, NeuralModel
+from mtadapt.models.neural.translator import NeuralTranslator
 from mtadapt.text.subwords import FIRST_BYTE
-from mtadapt.translation import MAX_CHARACTERS, split_long_line
 
 
 def translate_command(monkeypatch, capsys, text, *arguments):
@@ -27,15 +29,15 @@ def translate_command(monkeypatch, capsys, text, *arguments):
 def test_stored_model_is_whole(model, tmp_path):
     model.search = SearchSettings(beam_size=2, length_limit=1.25)
     model.save(tmp_path)
-    loaded = Model.load(tmp_path)
+    loaded = NeuralModel.load(tmp_path)
     assert (loaded.search, loaded.languages) == (model.search, model.languages)
     torch.testing.assert_close(loaded.network.state_dict(), model.network.state_dict())
 
 
 @pytest.mark.parametrize("version", range(1, FORMAT_VERSION + 1))
 def test_every_released_format_still_translates(version):
-    translator = NeuralTranslator.load(ROOT / f"tests/stored/format-{version}")
-    assert translator.search == SearchSettings(beam_size=4, length_limit=2)
+    translator = load_translator(ROOT / f"tests/stored/format-{version}")
+    assert translator.model.search == SearchSettings(beam_size=4, length_limit=2)
     assert translator.translate(["My big dog and the tree.", "the new red house"]) == [
         "Mi gran perro y el árbol.",
         "el nuevo rojo hogar",
@@ -44,14 +46,14 @@ def test_every_released_format_still_translates(version):
 
 def test_unusable_model_folder_is_explained(model, tmp_path):
     with pytest.raises(InputError, match="not a model folder"):
-        Model.load(tmp_path)
+        NeuralModel.load(tmp_path)
     model.save(tmp_path)
     (tmp_path / "weights.safetensors").write_bytes(b"cut short")
     with pytest.raises(InputError, match="damaged"):
-        Model.load(tmp_path)
+        NeuralModel.load(tmp_path)
     (tmp_path / "settings.json").write_text(json.dumps({"format_version": 99}))
     with pytest.raises(InputError, match="format 99"):
-        Model.load(tmp_path)
+        NeuralModel.load(tmp_path)
 
 
 def test_command_gives_a_line_for_a_line(model, tmp_path, monkeypatch, capsys):
@@ -69,7 +71,7 @@ def test_command_gives_a_line_for_a_line(model, tmp_path, monkeypatch, capsys):
 def test_model_that_writes_line_breaks_shifts_nothing(model):
     with torch.no_grad():
         model.network.output.bias[FIRST_BYTE + ord("\n")] = 50
-    assert "\n" not in NeuralTranslator([model]).translate(["the dog"])[0]
+    assert "\n" not in Engine(NeuralTranslator([model])).translate(["the dog"])[0]
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])

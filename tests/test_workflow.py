@@ -25,8 +25,8 @@ from conftest import (
     toy_pairs,
 )
 
+from mtadapt.base.lines import read_lines, write_lines
 from mtadapt.corpus.fingerprints import fingerprint_files
-from mtadapt.corpus.lines import read_lines, write_lines
 
 REPORT = "results/shop/report.tsv"
 SYSTEMS = [

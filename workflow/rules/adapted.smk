@@ -14,7 +14,7 @@ use rule translate as translate_guide with:
     resources:
         gpu=SEARCH_GPUS,
     params:
-        stage="loading:translate_file",
+        stage="engine.corpora:translate_file",
         store=STORE,
         search=SYNTHESIS_SEARCH,
 
@@ -73,7 +73,7 @@ rule teach:
     resources:
         gpu=lambda w: SEARCH_GPUS if is_neural(w.round) else 0,
     params:
-        stage="loading:translate_file",
+        stage="engine.corpora:translate_file",
         store=STORE,
         search=lambda w: SYNTHESIS_SEARCH if published_teacher(w.round) else None,
     script:
@@ -121,7 +121,7 @@ rule adapt:
     resources:
         gpu=TRAINING_GPUS,
     params:
-        stage="neural.training:fine_tune_model",
+        stage="models.neural.training:fine_tune_model",
         store=STORE,
         settings=experiment.adaptation.training.model_dump(),
         seed=experiment.ensemble.seed,

@@ -6,8 +6,8 @@ import time
 
 from mtadapt import project
 from mtadapt.config.experiment import Experiment
-from mtadapt.errors import InputError
-from mtadapt.jobs import store
+from mtadapt.base.errors import InputError
+from mtadapt.pipeline import store
 
 try:
     experiment = Experiment.parse(config)

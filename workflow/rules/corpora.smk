@@ -2,6 +2,7 @@
 
 import re
 
+from mtadapt.base.files import digest
 from mtadapt.config.parts import Named, Wheel, files_of
 from mtadapt.corpus.download import download_name
 
@@ -63,7 +64,7 @@ def local_file(name, key):
 
 def digests(paths):
     """Of the user's own files. Dates would miss one that was replaced by an older one."""
-    return [store.digest(Path(path)) for path in paths if not path.startswith(results("downloads"))]
+    return [digest(Path(path)) for path in paths if not path.startswith(results("downloads"))]
 
 
 def pool_parts(side):

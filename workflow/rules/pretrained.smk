@@ -27,7 +27,7 @@ rule import_model:
     conda:
         ENVIRONMENT
     params:
-        stage="pretrained.importing:import_model",
+        stage="models.pretrained.importing:import_model",
         published=lambda w: published(w).model_dump(),
         folder=published_folder,
         digests=lambda w: digests(filter(None, [published_folder(w)])),
@@ -69,6 +69,6 @@ use rule translate as translate_general_text with:
     resources:
         gpu=SEARCH_GPUS,
     params:
-        stage="loading:translate_file",
+        stage="engine.corpora:translate_file",
         store=STORE,
         search=SYNTHESIS_SEARCH,

@@ -18,7 +18,7 @@ rule ship:
     conda:
         ENVIRONMENT
     params:
-        stage="evaluation.shipping:ship",
+        stage="report.shipping:ship",
         searches=lambda w: {name: search_of(name) for name in single_networks_of(w.domain)},
         language=experiment.languages.target,
     script:
@@ -40,7 +40,7 @@ rule import_outside_system:
     conda:
         ENVIRONMENT
     params:
-        stage="evaluation.outside:import_translation",
+        stage="report.outside:import_translation",
         digests=lambda w: digests([outside_file(w)]),
     script:
         STAGE
@@ -67,7 +67,7 @@ rule report:
         ENVIRONMENT
     threads: CORES
     params:
-        stage="evaluation.report:write_report",
+        stage="report.writing:write_report",
         domain=lambda w: w.domain,
         language=experiment.languages.target,
         guides=lambda w: {
@@ -91,6 +91,6 @@ rule summary:
     conda:
         ENVIRONMENT
     params:
-        stage="evaluation.report:write_summary",
+        stage="report.writing:write_summary",
     script:
         STAGE

@@ -3,7 +3,7 @@
 import joblib
 from filelock import FileLock, Timeout
 
-from mtadapt.jobs.gpus import visible_gpus
+from mtadapt.pipeline.gpus import visible_gpus
 
 CORES = workflow.resource_settings.cores or 1
 if workflow.resource_settings.nodes is not None or workflow.remote_exec:

@@ -37,7 +37,7 @@ use rule train as train_reverse with:
     priority: 1
     threads: JOB_THREADS
     params:
-        stage="neural.training:train_model",
+        stage="models.neural.training:train_model",
         store=STORE,
         languages=language_pair(is_reversed=True),
         network=experiment.network.model_dump(),

@@ -36,7 +36,7 @@ use rule translate as translate_selection with:
     resources:
         gpu=SEARCH_GPUS,
     params:
-        stage="loading:translate_file",
+        stage="engine.corpora:translate_file",
         store=STORE,
         search=SYNTHESIS_SEARCH,
         shard=lambda w: [int(w.shard), SHARDS],
@@ -76,7 +76,7 @@ rule fine_tune:
     resources:
         gpu=TRAINING_GPUS,
     params:
-        stage="neural.training:fine_tune_model",
+        stage="models.neural.training:fine_tune_model",
         store=STORE,
         settings=experiment.fine_tuning.model_dump(),
         seed=seed_of,

@@ -17,7 +17,7 @@ rule train:
     resources:
         gpu=TRAINING_GPUS,
     params:
-        stage="neural.training:train_model",
+        stage="models.neural.training:train_model",
         store=STORE,
         languages=experiment.languages.model_dump(),
         network=experiment.network.model_dump(),
@@ -41,7 +41,7 @@ rule train_phrase:
         ENVIRONMENT
     threads: JOB_THREADS
     params:
-        stage="phrase.training:train_phrase_model",
+        stage="models.phrase.training:train_phrase_model",
         store=STORE,
         languages=experiment.languages.model_dump(),
         max_words=experiment.phrase.max_words,

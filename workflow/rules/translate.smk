@@ -17,7 +17,7 @@ rule translate:
     resources:
         gpu=lambda w: SEARCH_GPUS if SYSTEMS[w.system].is_neural else 0,
     params:
-        stage="loading:translate_file",
+        stage="engine.corpora:translate_file",
         store=STORE,
         search=lambda w: search_of(w.system),
     script:

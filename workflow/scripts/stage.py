@@ -1,6 +1,6 @@
 """Every rule's script: call `params.stage` with the rule's named files and other params."""
 
-from mtadapt.jobs.stage import Job
+from mtadapt.pipeline.job import Job
 
 if __name__ == "__main__":
     Job.of(snakemake).run()  # noqa: F821

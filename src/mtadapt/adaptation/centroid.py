@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import svds
 
-from mtadapt.errors import InputError
+from mtadapt.base.errors import InputError
 
 _DIMENSIONS = 128
 _MOST_WORDS = 50_000

@@ -7,9 +7,9 @@ from pathlib import Path
 import numpy as np
 
 from mtadapt.adaptation.replay import covering_pairs, random_pairs
+from mtadapt.base.lines import Bitext, Pair, read_pairs, write_pairs
 from mtadapt.config.stages import CleaningSettings
 from mtadapt.corpus.fingerprints import fingerprint_files
-from mtadapt.corpus.lines import Bitext, Pair, read_pairs, write_pairs
 from mtadapt.corpus.sieve import Sieve, write_counts
 from mtadapt.corpus.splits import HELD_OUT
 from mtadapt.text.words import WORD, is_repeating, vocabulary_of

@@ -5,7 +5,7 @@ import random
 from collections import defaultdict
 from collections.abc import Mapping
 
-from mtadapt.corpus.lines import Bitext, Pair, read_pairs
+from mtadapt.base.lines import Bitext, Pair, read_pairs
 from mtadapt.text.words import words_of
 
 

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from mtadapt.adaptation.centroid import Centroid
 from mtadapt.adaptation.ngrams import Classifier, MooreLewis
+from mtadapt.base.lines import read_lines, write_lines
+from mtadapt.base.parallel import map_blocks
 from mtadapt.config.stages import Selector
 from mtadapt.corpus.fingerprints import fingerprint_files, fingerprint_lines
-from mtadapt.corpus.lines import read_lines, write_lines
-from mtadapt.corpus.parallel import map_blocks
 from mtadapt.corpus.sieve import Sieve, lowest, write_counts
 from mtadapt.corpus.splits import HELD_OUT
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from mtadapt.base.lines import Bitext
 from mtadapt.corpus.fingerprints import fingerprint_files
-from mtadapt.corpus.lines import Bitext
 from mtadapt.corpus.sieve import Sieve, write_counts
 from mtadapt.corpus.splits import HELD_OUT
 

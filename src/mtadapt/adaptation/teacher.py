@@ -7,9 +7,9 @@ from collections import Counter
 from pathlib import Path
 
 from mtadapt.adaptation.replay import covering_pairs
+from mtadapt.base.lines import Bitext, read_lines, read_pairs
 from mtadapt.config.corpora import Languages
-from mtadapt.corpus.lines import Bitext, read_lines, read_pairs
-from mtadapt.phrase.training import add_domain, build_model, tune
+from mtadapt.models.phrase.training import add_domain, build_model, tune
 from mtadapt.text.words import vocabulary_of, words_of
 
 _GENERAL_WORDS = 100_000

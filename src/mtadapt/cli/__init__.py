@@ -6,9 +6,9 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
+from mtadapt.base.errors import InputError
+from mtadapt.base.startup import collect_garbage_rarely
 from mtadapt.cli import convert, init, kept, score, translate
-from mtadapt.errors import InputError
-from mtadapt.startup import collect_garbage_rarely
 
 
 def main(argv: Sequence[str] | None = None) -> None:

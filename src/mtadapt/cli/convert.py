@@ -5,8 +5,8 @@ import re
 import sys
 from pathlib import Path
 
+from mtadapt.base.errors import InputError
 from mtadapt.cli.options import add_file_options, file_from
-from mtadapt.errors import InputError
 
 SUMMARY = "write a bilingual file, or two aligned ones, as tab-separated pairs"
 

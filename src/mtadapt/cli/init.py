@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from mtadapt.project import init
+    from mtadapt.pipeline.init import init
 
     files = {key: getattr(arguments, f"{key}_files") for key in _FILES}
     languages = {"source": arguments.source, "target": arguments.target}

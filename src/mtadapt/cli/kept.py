@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from mtadapt.errors import InputError
+from mtadapt.base.errors import InputError
 
 SUMMARY = "list the models and translations that are kept so that no edit repeats them"
 
@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from mtadapt.jobs.store import FOLDER, listing, prune
+    from mtadapt.pipeline.store import FOLDER, listing, prune
 
     store = arguments.results / FOLDER
     if not store.is_dir():

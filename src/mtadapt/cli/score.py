@@ -29,9 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from mtadapt.evaluation.metrics import TITLES
-    from mtadapt.evaluation.score_files import score_files
-    from mtadapt.evaluation.tables import as_tsv, for_terminal
+    from mtadapt.metrics.catalogue import TITLES
+    from mtadapt.metrics.score_files import score_files
+    from mtadapt.metrics.tables import as_tsv, for_terminal
 
     comparison = score_files(
         arguments.hypotheses,

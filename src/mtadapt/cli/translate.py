@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 from typing import BinaryIO
 
+from mtadapt.base.errors import InputError
 from mtadapt.cli.options import add_file_options, file_from, positive
-from mtadapt.errors import InputError
 
 SUMMARY = "translate standard input a line for a line, or fill in a PO, XLIFF or CSV file"
 
@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> None:
     from smart_open.compression import compression_wrapper
 
-    from mtadapt.jobs.files import atomically
+    from mtadapt.base.files import atomically
 
     if not (path := arguments.output):
         _translate(arguments, sys.stdout.buffer)
@@ -61,12 +61,12 @@ def run(arguments: argparse.Namespace) -> None:
 def _translate(arguments: argparse.Namespace, output: BinaryIO) -> None:
     from mtadapt.config.corpora import Languages
     from mtadapt.config.parts import File
+    from mtadapt.engine.segments import BLOCK_LINES, translate_in_blocks
     from mtadapt.formats.files import READERS, read_bilingual, read_side
     from mtadapt.formats.fill import fill
     from mtadapt.formats.streams import decode, suffix_of
     from mtadapt.loading import load_translator
-    from mtadapt.storage import settings_of
-    from mtadapt.translation import BLOCK_LINES, translate_in_blocks
+    from mtadapt.models.folder import settings_of
 
     *models, last = arguments.models
     path = last if models and last.is_file() else None

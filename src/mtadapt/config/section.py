@@ -7,7 +7,7 @@ from typing import Any, Self
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
 
-from mtadapt.errors import InputError
+from mtadapt.base.errors import InputError
 
 
 class Section(BaseModel):

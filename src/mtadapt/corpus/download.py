@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 import requests
 
-from mtadapt.errors import InputError
-from mtadapt.progress import Progress
+from mtadapt.base.errors import InputError
+from mtadapt.base.progress import Progress
 
 TIMEOUT_SECONDS = 60
 

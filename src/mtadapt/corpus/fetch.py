@@ -6,14 +6,14 @@ from contextlib import ExitStack
 from itertools import chain, islice
 from pathlib import Path
 
+from mtadapt.base.errors import InputError
+from mtadapt.base.lines import create
+from mtadapt.base.progress import Progress
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import AlignedFiles, File, Named, Part, Wheel, files_of
 from mtadapt.corpus.identification import check_language
-from mtadapt.corpus.lines import create
-from mtadapt.errors import InputError
 from mtadapt.formats.files import read_aligned, read_bilingual, read_side
 from mtadapt.formats.gettext import read_wheel
-from mtadapt.progress import Progress
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ import regex
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from mtadapt.corpus.parallel import map_blocks
+from mtadapt.base.parallel import map_blocks
 
 Fingerprints = NDArray[np.uint64]
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import py3langid
 
-from mtadapt.errors import InputError
+from mtadapt.base.errors import InputError
 from mtadapt.text.languages import base_of
 
 _CHUNKS, _CHUNK_CHARACTERS = 20, 400

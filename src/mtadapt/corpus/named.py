@@ -6,10 +6,10 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from sacrebleu.dataset import DATASETS
 
+from mtadapt.base.errors import InputError
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import Named
 from mtadapt.corpus.download import download_url
-from mtadapt.errors import InputError
 from mtadapt.text.languages import base_of
 
 OPUS = "https://object.pouta.csc.fi"

@@ -17,7 +17,7 @@ from unearth.auth import MultiDomainBasicAuth
 from unearth.errors import HashMismatchError, UnpackError
 from unearth.fetchers import PyPIClient
 
-from mtadapt.errors import InputError
+from mtadapt.base.errors import InputError
 
 DEFAULT_INDEX = "https://pypi.org/simple/"
 

@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from mtadapt.base.errors import InputError
+from mtadapt.base.lines import write_lines
+from mtadapt.base.parallel import map_blocks
 from mtadapt.config.stages import CleaningSettings
 from mtadapt.corpus.fingerprints import NO_WORDS, Fingerprints, fingerprint_lines, is_among
-from mtadapt.corpus.lines import write_lines
-from mtadapt.corpus.parallel import map_blocks
-from mtadapt.errors import InputError
 
 log = logging.getLogger(__name__)
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import numpy as np
 
+from mtadapt.base.errors import InputError
+from mtadapt.base.lines import Bitext, read_lines, write_lines
 from mtadapt.config.stages import CleaningSettings
 from mtadapt.corpus.fingerprints import Fingerprints, fingerprint_files
-from mtadapt.corpus.lines import Bitext, read_lines, write_lines
 from mtadapt.corpus.sieve import Sieve, write_counts
-from mtadapt.errors import InputError
 
 # The files of a dev set, test set or sample, or the number of lines to cut from a corpus.
 Origin = list[Path] | int

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from mtadapt.errors import InputError
+from mtadapt.base.errors import InputError
 from mtadapt.text.languages import parts_of
 
 

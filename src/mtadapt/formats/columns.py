@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from babel import Locale, UnknownLocaleError
 
+from mtadapt.base.errors import InputError
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import File
-from mtadapt.errors import InputError
 from mtadapt.formats.codes import choose
 from mtadapt.text.languages import base_of
 

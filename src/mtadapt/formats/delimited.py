@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from typing import NamedTuple
 
-from mtadapt.errors import InputError
+from mtadapt.base.errors import InputError
 from mtadapt.formats.streams import LONGEST_LINE, Stream, decode
 
 _LINES_TO_JUDGE_BY = 1000

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from itertools import zip_longest
 from pathlib import Path
 
+from mtadapt.base.errors import InputError
+from mtadapt.base.lines import Pair, normalise
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import File
-from mtadapt.corpus.lines import Pair, normalise
-from mtadapt.errors import InputError
 from mtadapt.formats import gettext, tables, tmx, xliff
 from mtadapt.formats.streams import Stream, decode, open_streams
 

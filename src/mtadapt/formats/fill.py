@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from mtadapt.base.errors import InputError
 from mtadapt.config.parts import File
-from mtadapt.errors import InputError
+from mtadapt.engine.engine import Engine
 from mtadapt.formats import gettext, tables, xliff
 from mtadapt.formats.streams import open_streams
-from mtadapt.protection import ProtectedTranslator
 
 FILLERS = {
     **dict.fromkeys([".csv", ".tsv"], tables.fill_delimited),
@@ -15,7 +15,7 @@ FILLERS = {
 }
 
 
-def fill(file: File, translator: ProtectedTranslator) -> tuple[bytes, int]:
+def fill(file: File, translator: Engine) -> tuple[bytes, int]:
     """The new content, in which what was added is marked for review, and how much that is."""
     with open_streams(file, Path(str(file.path))) as streams:
         stream = next(streams)

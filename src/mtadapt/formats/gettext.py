@@ -11,12 +11,12 @@ from zipfile import ZipFile
 
 import polib
 
+from mtadapt.base.errors import InputError
+from mtadapt.base.lines import Pair, normalise
 from mtadapt.config.corpora import Languages
-from mtadapt.corpus.lines import Pair, normalise
-from mtadapt.errors import InputError
+from mtadapt.engine.segments import Translator, translate_texts
 from mtadapt.formats.codes import WrongWayError, is_reversed
 from mtadapt.formats.streams import Stream
-from mtadapt.translation import Translator, translate_texts
 
 # Where message ids are keys, as in Plone, a comment holds the English text.
 _DEFAULT_TEXT = re.compile(r'^Default: "(.*)"$', re.MULTILINE | re.DOTALL)

@@ -6,8 +6,8 @@ from typing import Any
 
 from lxml import etree
 
-from mtadapt.corpus.lines import normalise
-from mtadapt.errors import InputError
+from mtadapt.base.errors import InputError
+from mtadapt.base.lines import normalise
 from mtadapt.formats.streams import Stream
 
 Element = Any  # lxml's classes are private.

@@ -15,8 +15,8 @@ from typing import IO, Any, NamedTuple
 
 from smart_open.compression import compression_wrapper
 
+from mtadapt.base.errors import InputError
 from mtadapt.config.parts import File
-from mtadapt.errors import InputError
 
 LONGEST_LINE = 1_000_000
 # Text packs about fivefold, and XML twentyfold.

@@ -7,14 +7,14 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
+from mtadapt.base.errors import InputError
+from mtadapt.base.lines import Pair
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import File
-from mtadapt.corpus.lines import Pair
-from mtadapt.errors import InputError
+from mtadapt.engine.segments import Translator, translate_texts
 from mtadapt.formats.columns import ROWS_TO_JUDGE_BY, Columns, find_columns
 from mtadapt.formats.delimited import Delimited, Row, is_formula
 from mtadapt.formats.streams import Stream, check_unpacked_size, decode
-from mtadapt.translation import Translator, translate_texts
 
 _REVIEW_HEADING, _REVIEW_MARK = "mtadapt", "needs review"
 

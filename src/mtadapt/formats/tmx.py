@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import cache
 
+from mtadapt.base.errors import InputError
+from mtadapt.base.lines import Pair
 from mtadapt.config.corpora import Languages
-from mtadapt.corpus.lines import Pair
-from mtadapt.errors import InputError
 from mtadapt.formats.codes import choose, matches
 from mtadapt.formats.markup import each_element, plain_text
 from mtadapt.formats.streams import Stream

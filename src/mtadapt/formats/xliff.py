@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from lxml import etree
 
+from mtadapt.base.lines import Pair
 from mtadapt.config.corpora import Languages
-from mtadapt.corpus.lines import Pair
+from mtadapt.engine.segments import Translator, translate_texts
 from mtadapt.formats.codes import WrongWayError, is_reversed
 from mtadapt.formats.markup import CODES, Element, each_element, name_of, plain_text, whole_document
 from mtadapt.formats.streams import Stream
-from mtadapt.translation import Translator, translate_texts
 
 _UNITS = ("trans-unit", "unit")
 _UNCONFIRMED = re.compile("new$|initial$|needs-")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from mtadapt.corpus.lines import normalise
+from mtadapt.base.lines import normalise
 from mtadapt.text.words import UNSPACED
 
 TAG = r"</?[\w:.-]+(?:\s+[\w:-]+\s*=\s*(?:\"[^\"]*\"|'[^']*'|[^\s<>]+)|\s+[\w:-]+)*+\s*/?>"

@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from mtadapt.corpus.parallel import map_blocks
+from mtadapt.base.parallel import map_blocks
 from mtadapt.text.subwords import END, PAD
 
 

@@ -5,8 +5,8 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
+from mtadapt.base.lines import Bitext, create, read_lines
 from mtadapt.config.stages import SubwordSettings
-from mtadapt.corpus.lines import Bitext, create, read_lines
 from mtadapt.text.characters import Characters
 from mtadapt.text.subwords import Subwords
 

@@ -1,0 +1,1 @@
+"""What any program needs: errors, progress, lines, parallel work and atomic files."""

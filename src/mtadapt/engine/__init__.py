@@ -1,0 +1,1 @@
+"""What users call: any model, with segmenting, protecting and checking around it."""

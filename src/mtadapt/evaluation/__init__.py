@@ -1,1 +1,0 @@
-"""Score translations and report on them."""

@@ -1,0 +1,1 @@
+"""Scores as per-sentence statistics that add up, with intervals and paired tests."""

@@ -1,0 +1,1 @@
+"""The model folder and its kinds. Each kind translates clean, short sentences."""

@@ -1,0 +1,83 @@
+"""Translations that the table lacks, guessed from a domain's words. Its language model chooses."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from mtadapt.models.phrase.model import PhraseModel
+from mtadapt.models.phrase.words import Keys, keys_of
+from mtadapt.text.stems import stemmer
+
+_SHORTEST = 4
+_LEAST_SIMILARITY = 66  # Out of 100.
+_COGNATES, _TRANSLATIONS, _FORMS = 3, 4, 4
+
+
+class Guess(NamedTuple):
+    word: str
+    row: int = -1  # Of the table, if it borrows a row's scores. The rest are features.
+    copied: bool = False  # Although the table has translations.
+    guessed: bool = True  # Likewise.
+    unlikeness: float = 0
+    familiar: bool = False  # A cognate that the general corpus explains otherwise.
+
+
+class Guesser:
+    def __init__(self, model: PhraseModel, sources: Keys) -> None:
+        """`sources` is that column of the table."""
+        self.words = model.domain_words
+        self.spellings = _without_accents(self.words)
+        self.model, self.sources = model, sources
+        self.familiar = set(model.target_words)
+        self.source_stem, self.target_stem = map(
+            stemmer, (model.languages.source, model.languages.target)
+        )
+        self.source_forms, self.target_forms = defaultdict(list), defaultdict(list)
+        for word in model.source_words:
+            self.source_forms[self.source_stem(word)].append(word)
+        for word in self.words:
+            self.target_forms[self.target_stem(word.lower())].append(word)
+
+    def guess(self, word: str, is_known: bool) -> list[Guess]:
+        """The domain's words that look like `word`, or are forms of a translation of its forms."""
+        if len(word) < _SHORTEST or not word.isalpha() or not word[1:].islower():
+            return []
+        guesses: dict[str, Guess] = {}
+        for guess in chain(self._inflections(word.lower()), self._cognates(word.lower())):
+            guesses.setdefault(guess.word, guess._replace(guessed=is_known))
+        return list(guesses.values())
+
+    def _cognates(self, word: str) -> Iterator[Guess]:
+        (spelling,) = _without_accents([word])
+        for _, similarity, at in process.extract(
+            spelling,
+            self.spellings,
+            scorer=fuzz.ratio,
+            limit=_COGNATES,
+            score_cutoff=_LEAST_SIMILARITY,
+        ):
+            cognate = self.words[at]
+            yield Guess(cognate, unlikeness=1 - similarity / 100, familiar=cognate in self.familiar)
+
+    def _inflections(self, word: str) -> Iterator[Guess]:
+        forms = self.source_forms.get(self.source_stem(word), [])
+        forms = sorted(forms, key=lambda form: -fuzz.ratio(form, word))[:_FORMS]
+        for form, key in zip(forms, keys_of(forms), strict=True):
+            first = int(self.sources.searchsorted(key))
+            for row in first + np.flatnonzero(self.sources[first : first + _TRANSLATIONS] == key):
+                only, second = self.model.table["words"][row, :2]
+                known = self.model.target_words[only]
+                for other in self.target_forms.get(self.target_stem(known.lower()), [])[:_FORMS]:
+                    if not second and (form, other) != (word, known):
+                        alike = fuzz.ratio(form, word) + fuzz.ratio(other, known)
+                        yield Guess(other, int(row), unlikeness=1 - alike / 200)
+
+
+def _without_accents(words: Sequence[str]) -> list[str]:
+    decomposed = (unicodedata.normalize("NFD", word.lower()) for word in words)
+    return ["".join(c for c in word if not unicodedata.combining(c)) for word in decomposed]

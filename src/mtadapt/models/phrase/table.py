@@ -1,0 +1,148 @@
+"""The phrase table: every pair of phrases that is consistent with the word alignment."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from mtadapt.models.phrase.words import MIXER, Keys, Text
+
+Table = NDArray[np.void]
+
+LONGEST_PHRASE = 6
+MONOTONE, SWAP, APART = range(3)
+
+# Rows are sorted by source, and then best first.
+ROW = np.dtype(
+    [
+        ("source", np.uint64),  # A key from `phrase_keys`.
+        ("words", np.int32, LONGEST_PHRASE),  # Ids in the target vocabulary, padded with zeros.
+        ("scores", np.float32, 4),  # Logs of p(t|s), p(s|t), and their lexical weights.
+        ("orientations", np.float32, (2, 3)),  # Logs, towards the previous phrase and the next.
+    ]
+)
+
+_TRANSLATIONS_KEPT = 20
+_DISCOUNT = 0.7  # Most pairs occur once, and relative frequency would trust them too much.
+_ORIENTATION_PRIOR = 1.5
+
+# The columns of an occurrence. Phrases are given by their first position and their length.
+_SOURCE, _SOURCE_LENGTH, _TARGET, _TARGET_LENGTH, _BEFORE, _AFTER = range(6)
+
+
+def build_table(source: Text, target: Text, links: NDArray[np.intp]) -> Table:
+    found = _extract(_reach(source, links), _reach(target, links[:, ::-1]), source.ids, target.ids)
+    spans = found[_SOURCE : _SOURCE_LENGTH + 1], found[_TARGET : _TARGET_LENGTH + 1]
+    source_keys, target_keys = (
+        phrase_keys(text.keys(), *span) for text, span in zip((source, target), spans, strict=True)
+    )
+    _, first, pair, counts = np.unique(source_keys * MIXER * MIXER ^ target_keys, True, True, True)
+
+    table = np.zeros(len(first), ROW)
+    table["source"] = source_keys[first]
+    for column, keys in enumerate((source_keys, target_keys)):
+        phrase = np.unique(keys[first], return_inverse=True)[1]
+        table["scores"][:, column] = np.log(
+            (counts - _DISCOUNT) / np.bincount(phrase, counts)[phrase]
+        )
+    for column, sums, (start, length) in (
+        (2, _lexical_sums(target, source, links[:, ::-1]), spans[1]),
+        (3, _lexical_sums(source, target, links), spans[0]),
+    ):
+        best = np.full(len(table), -np.inf)
+        np.maximum.at(best, pair, sums[start + length] - sums[start])
+        table["scores"][:, column] = best
+    for side, orientations in enumerate(found[_BEFORE:]):
+        seen = np.bincount(pair * 3 + orientations, minlength=3 * len(table)).reshape(-1, 3)
+        prior = _ORIENTATION_PRIOR * (seen.sum(axis=0) + 1) / (seen.sum() + 3)
+        table["orientations"][:, side] = np.log((seen + prior) / (counts + prior.sum())[:, None])
+    start, length = spans[1][:, first]
+    for at in range(LONGEST_PHRASE):
+        table["words"][:, at] = target.ids.take(start + at, mode="clip") * (at < length)
+    return _best_translations(table)
+
+
+@njit(cache=True, nogil=True)
+def phrase_keys(words: Keys, starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> Keys:
+    keys = np.zeros(len(starts), np.uint64)
+    for row in range(len(starts)):
+        for word in words[starts[row] : starts[row] + lengths[row]]:
+            keys[row] = keys[row] * MIXER + word
+    return keys
+
+
+def _best_translations(table: Table) -> Table:
+    order = np.lexsort((-table["scores"] @ [1, 0.5, 0.3, 0.3], table["source"]))
+    sources = table["source"][order]
+    ranks = np.arange(len(order)) - np.searchsorted(sources, sources)
+    return table[order[ranks < _TRANSLATIONS_KEPT]]
+
+
+def _reach(text: Text, links: NDArray[np.intp]) -> NDArray[np.intp]:
+    """For each word, the first and last position that it is linked to; -1 last if there is none."""
+    reach = np.array([[np.iinfo(np.intp).max], [-1]]).repeat(len(text.ids), axis=1)
+    np.minimum.at(reach[0], *links.T)
+    np.maximum.at(reach[1], *links.T)
+    return reach
+
+
+def _lexical_sums(explained: Text, given: Text, links: NDArray[np.intp]) -> NDArray[np.float64]:
+    """Running sums of each word's log probability, averaged over the words that it is linked to.
+
+    A consistent pair holds all the links of its words, so its lexical weight is a difference.
+    """
+    unlinked = np.setdiff1d(np.arange(len(explained.ids)), links[:, 0])
+    at = np.concatenate([links[:, 0], unlinked])
+    nothing = len(given.vocabulary)
+    causes = np.concatenate([given.ids[links[:, 1]], np.full(len(unlinked), nothing)])
+    keys = causes * len(explained.vocabulary) + explained.ids[at]
+    _, entry, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    probabilities = counts[entry] / np.bincount(causes)[causes]
+    return np.cumulative_sum(
+        np.log(np.bincount(at, probabilities) / np.bincount(at)), include_initial=True
+    )
+
+
+@njit(cache=True)
+def _extract(
+    source_reach: NDArray[np.intp],
+    target_reach: NDArray[np.intp],
+    source: NDArray[np.int32],
+    target: NDArray[np.int32],
+) -> NDArray[np.int32]:
+    """[column, occurrence]. Target phrases also spread over unlinked words at their edges."""
+    lowest, highest = target_reach[0], target_reach[1]
+    found, size = np.empty((6, len(source)), np.int32), 0
+    for start in range(len(source)):
+        low, high = len(target), -1
+        for end in range(start, start + LONGEST_PHRASE):
+            if source[end] == 0:
+                break
+            low, high = min(low, source_reach[0, end]), max(high, source_reach[1, end])
+            if high - low >= LONGEST_PHRASE:
+                break
+            if (
+                high < 0
+                or lowest[low : high + 1].min() < start
+                or highest[low : high + 1].max() > end
+            ):
+                continue
+            for first in range(low, high - LONGEST_PHRASE, -1):
+                if first < low and highest[first] >= 0:
+                    break
+                for last in range(high, first + LONGEST_PHRASE):
+                    if last > high and highest[last] >= 0:
+                        break
+                    if size == found.shape[1]:
+                        found = np.concatenate((found, found), axis=1)
+                    before = orientation(
+                        highest[first - 1] == start - 1, lowest[first - 1] == end + 1
+                    )
+                    after = orientation(lowest[last + 1] == end + 1, highest[last + 1] == start - 1)
+                    found[:, size] = start, end - start + 1, first, last - first + 1, before, after
+                    size += 1
+    return found[:, :size]
+
+
+@njit(cache=True, inline="always")
+def orientation(is_monotone: bool, is_swap: bool) -> int:
+    return MONOTONE if is_monotone else SWAP if is_swap else APART

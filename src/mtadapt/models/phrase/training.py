@@ -1,0 +1,103 @@
+"""Build a phrase-based system from a parallel corpus, and tune its weights on a dev set."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from mtadapt.base.lines import Bitext, Pair, read_lines, read_pairs
+from mtadapt.config.corpora import Languages
+from mtadapt.metrics.catalogue import make_metrics
+from mtadapt.models.interface import MAX_CHARACTERS
+from mtadapt.models.phrase.alignment import align
+from mtadapt.models.phrase.decoder import Floats
+from mtadapt.models.phrase.language_model import estimate
+from mtadapt.models.phrase.mert import optimise
+from mtadapt.models.phrase.model import PhraseModel
+from mtadapt.models.phrase.table import build_table
+from mtadapt.models.phrase.translator import PhraseTranslator
+from mtadapt.models.phrase.words import Text, lower_cased, true_cased
+
+log = logging.getLogger(__name__)
+
+# In the order of the decoder's features. Their magnitudes sum to about one.
+_STARTING_WEIGHTS = np.array(
+    [0.03, 0.05, 0.02, 0.05, 0.15, -0.01, -0.05, -0.15, -0.15, -0.05, -0.03, *[0.03] * 6, 0.09]
+)
+_LANGUAGE_MODEL_SHARES = np.array([0.3, 0.7])
+_MOST_DOMAIN_WORDS = 50_000
+_CANDIDATES = 60
+_MOST_DEV_CHARACTERS = 80_000
+
+
+def train_phrase_model(
+    *, train: Bitext, dev: Bitext, languages: Languages, max_words: int, model: Path
+) -> None:
+    words = sum(line.count(" ") + 1 for line in read_lines(train.source))
+    built = build_model(list(islice(read_pairs(train), 0, None, -(-words // max_words))), languages)
+    tune(built, list(read_pairs(dev)))
+    built.save(model)
+
+
+def build_model(pairs: Sequence[Pair], languages: Languages) -> PhraseModel:
+    log.info("Aligning %s pairs", f"{len(pairs):,}")
+    sources, targets = zip(*pairs, strict=True)
+    source, target = Text.of(lower_cased(sources)), Text.of(true_cased(targets))
+    table = build_table(source, target, align(source, target))
+    log.info("Kept %s phrase pairs", f"{len(table):,}")
+    words = source.vocabulary, target.vocabulary
+    return PhraseModel(table, *words, [], (estimate(target),), _STARTING_WEIGHTS, languages)
+
+
+def add_domain(model: PhraseModel, lines: Iterable[str]) -> None:
+    """Give a model a second language model, and words to guess from."""
+    sentences = true_cased(lines)
+    counts = Counter(word for words in sentences for word in words if word.isalpha())
+    model.domain_words = [word for word, _ in counts.most_common(_MOST_DOMAIN_WORDS)]
+    model.language_models += (estimate(Text.of(sentences)),)
+    model.weights = np.append(model.weights[:-1], model.weights[-1] * _LANGUAGE_MODEL_SHARES)
+
+
+def tune(model: PhraseModel, dev: Sequence[Pair], rounds: int = 5) -> None:
+    """Decode, add the candidates to those of earlier rounds, and optimise on them all.
+
+    The model is left with the weights whose own translations scored best.
+    """
+    dev = [pair for pair in dev if len(pair[0]) <= MAX_CHARACTERS]
+    if not dev:
+        return
+    stride = -(-sum(len(source) for source, _ in dev) // _MOST_DEV_CHARACTERS)
+    sources, references = zip(*dev[::stride], strict=True)
+    bleu = make_metrics(model.languages.target)["bleu"]
+    counts_of: list[dict[str, Sequence[float]]] = [{} for _ in sources]
+    lists: list[dict[bytes, Sequence[float]]] = [{} for _ in sources]  # Features to counts.
+    translator, tried, prior = PhraseTranslator(model), [], model.weights
+    for round_ in range(rounds + 1):
+        found = translator.candidates(sources, _CANDIDATES if round_ < rounds else 1)
+        for candidates, reference, known, seen in zip(
+            found, references, counts_of, lists, strict=True
+        ):
+            new = [[line] for line in {candidate.line for candidate in candidates} - known.keys()]
+            for (line,), (counts,) in zip(new, bleu.statistics(new, [[reference]]), strict=True):
+                known[line] = counts
+            seen.update((features.tobytes(), known[line]) for line, features in candidates)
+        best = [
+            known[candidates[0].line] for candidates, known in zip(found, counts_of, strict=True)
+        ]
+        tried.append((bleu.score(np.sum(best, axis=0)), model.weights))
+        log.info("Tuning round %d: dev BLEU %.2f", round_, tried[-1][0])
+        if round_ < rounds:
+            model.weights = _optimise_on(lists, model.weights, prior, seed=round_)
+    model.weights = max(tried, key=lambda trial: trial[0])[1]
+
+
+def _optimise_on(
+    lists: list[dict[bytes, Sequence[float]]], weights: Floats, prior: Floats, seed: int
+) -> Floats:
+    features = np.frombuffer(b"".join(key for seen in lists for key in seen))
+    counts = np.array([row for seen in lists for row in seen.values()], np.float64)
+    starts = np.cumsum([0, *map(len, lists)])
+    return optimise(weights, prior, features.reshape(len(counts), -1), counts, starts, seed)

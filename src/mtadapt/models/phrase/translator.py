@@ -1,0 +1,124 @@
+"""Translate text with a phrase-based system."""
+
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mtadapt.base.parallel import job_cores
+from mtadapt.models.interface import Hypothesis, Translator, distinct
+from mtadapt.models.phrase import decoder
+from mtadapt.models.phrase.decoder import COPIED, FAMILIAR, OPTION, PHRASES, WORDS, Floats, Records
+from mtadapt.models.phrase.guesses import Guess, Guesser
+from mtadapt.models.phrase.model import PhraseModel
+from mtadapt.models.phrase.table import LONGEST_PHRASE, phrase_keys
+from mtadapt.models.phrase.words import first_word, join_words, keys_of, split_words
+
+BEAM_SIZE = 30
+DISTORTION_LIMIT = 6
+_DERIVATIONS_PER_READING = 5
+
+# What a word that the table lacks is scored as.
+_UNKNOWN_SCORES = [-3, -3, -3, -3]
+_UNKNOWN_ORIENTATIONS = np.log([0.6, 0.15, 0.25])
+
+
+class Candidate(NamedTuple):
+    line: str
+    features: Floats
+
+
+class PhraseTranslator(Translator):
+    def __init__(self, model: PhraseModel, beam_size: int = BEAM_SIZE) -> None:
+        self.model, self.beam_size, self.languages = model, beam_size, model.languages
+        self.sources = model.table["source"].copy()
+        self.guesser = Guesser(model, self.sources) if model.domain_words else None
+        self.target_keys = keys_of(model.target_words)
+        self.spellings = dict(zip(self.target_keys.tolist(), model.target_words, strict=True))
+        self._word_options = lru_cache(100_000)(self._make_word_options)
+
+    def propose(self, sentences: Sequence[str], count: int) -> list[list[Hypothesis]]:
+        derivations = count if count == 1 else count * _DERIVATIONS_PER_READING
+        return [
+            distinct(list(map(self._hypothesis, candidates)), count)
+            for candidates in self.candidates(sentences, derivations)
+        ]
+
+    def _hypothesis(self, candidate: Candidate) -> Hypothesis:
+        line, features = candidate
+        score, words = float(features @ self.model.weights), features[WORDS] + 1
+        signals = {"phrase_score": score / words, "phrases": features[PHRASES] / words}
+        return Hypothesis(line, score, signals)
+
+    def candidates(self, lines: Sequence[str], count: int) -> list[list[Candidate]]:
+        """The best derivations of each line, which must not be empty. Some may read alike."""
+        with ThreadPoolExecutor(job_cores()) as pool:
+            return list(pool.map(lambda line: self._search(line, count), lines))
+
+    def options(self, words: list[str]) -> Records:
+        starts, sizes = np.divmod(np.arange(len(words) * LONGEST_PHRASE), LONGEST_PHRASE)
+        fits = starts + sizes < len(words)
+        starts, sizes = starts[fits], sizes[fits] + 1
+        keys = phrase_keys(keys_of(word.lower() for word in words), starts, sizes)
+        firsts = self.sources.searchsorted(keys)
+        counts = self.sources.searchsorted(keys, "right") - firsts
+        span = np.repeat(np.arange(len(keys)), counts)
+        found = self._from_table(np.arange(len(span)) + (firsts - counts.cumsum() + counts)[span])
+        found["start"], found["end"] = starts[span], (starts + sizes)[span]
+
+        made = list(map(self._word_options, words, (counts[sizes == 1] > 0).tolist()))
+        extra = np.frombuffer(bytearray().join(made), OPTION)
+        extra["start"] = np.repeat(np.arange(len(words)), [len(m) // OPTION.itemsize for m in made])
+        extra["end"] = extra["start"] + 1
+        options = np.concatenate([found, extra], dtype=OPTION)
+        return options[np.lexsort((options["end"], options["start"]))]
+
+    def _search(self, line: str, count: int) -> list[Candidate]:
+        words = split_words(line)
+        options, models = self.options(words), self.model.language_models
+        paths = decoder.decode(
+            options, models, self.model.weights, self.beam_size, DISTORTION_LIMIT, count
+        )
+        is_capital = any(words[at][0].isupper() for at in first_word(words))
+        return [
+            Candidate(
+                self._spell(options["words"][path], is_capital),
+                decoder.features_of(options, models, path),
+            )
+            for path in paths
+        ]
+
+    def _spell(self, keys: NDArray[np.uint64], is_capital: bool) -> str:
+        words = [self.spellings[key] for key in keys[keys != 0].tolist()]
+        for at in first_word(words) if is_capital else ():
+            words[at] = words[at][0].upper() + words[at][1:]
+        return join_words(words)
+
+    def _from_table(self, rows: NDArray[np.intp]) -> Records:
+        entries, options = self.model.table[rows], np.zeros(len(rows), OPTION)
+        is_word = entries["words"] > 0
+        options["words"] = self.target_keys[entries["words"]] * is_word
+        options["length"] = options["features"][:, WORDS] = is_word.sum(axis=1)
+        options["features"][:, :WORDS], options["features"][:, PHRASES] = entries["scores"], 1
+        options["orientations"] = entries["orientations"]
+        return options
+
+    def _make_word_options(self, word: str, is_known: bool) -> bytes:
+        """The options that are not in the table: the word as it stands, and guesses."""
+        guesses = self.guesser.guess(word, is_known) if self.guesser else []
+        if not is_known or not word.islower():
+            guesses.append(Guess(word, copied=is_known, guessed=False))
+        rows = np.array([guess.row for guess in guesses], np.intp)
+        options = self._from_table(rows)
+        options["features"][rows < 0, :WORDS] = _UNKNOWN_SCORES
+        options["orientations"][rows < 0] = _UNKNOWN_ORIENTATIONS
+        options["length"] = options["features"][:, WORDS] = 1
+        for features, guess in zip(options["features"], guesses, strict=True):
+            features[COPIED : FAMILIAR + 1] = guess[2:]
+        spellings = [guess.word for guess in guesses]
+        options["words"] = keys_of(spellings)[:, None] * (np.arange(LONGEST_PHRASE) == 0)
+        self.spellings.update(zip(options["words"][:, 0].tolist(), spellings, strict=True))
+        return options.tobytes()

@@ -1,0 +1,1 @@
+"""The plan of an experiment, its jobs, and new working folders."""
