@@ -1,6 +1,10 @@
 """Translate a file of the pipeline, so that a killed job loses little."""
 
+import json
+import logging
+from collections import Counter
 from collections.abc import Iterable
+from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 
@@ -10,6 +14,9 @@ from mtadapt.base.progress import Progress
 from mtadapt.config.stages import SearchSettings
 from mtadapt.engine.engine import Engine, load_translator
 from mtadapt.engine.segments import BLOCK_LINES
+from mtadapt.text.translation import Translation
+
+log = logging.getLogger(__name__)
 
 
 def translate_file(
@@ -18,6 +25,7 @@ def translate_file(
     source: Path,
     search: SearchSettings | None,
     translation: Path,
+    details: Path | None = None,
     shard: tuple[int, int] = (0, 1),
     scratch: Path | None = None,
 ) -> None:
@@ -26,23 +34,43 @@ def translate_file(
     start, stop = (total * index // shard[1] for index in (shard[0], shard[0] + 1))
     lines = islice(read_lines(source), start, stop)
     translator = load_translator(*models, search=search)
-    write_translation(translator, lines, stop - start, translation, scratch)
+    write_translation(translator, lines, stop - start, translation, scratch, details)
 
 
 def write_translation(
-    translator: Engine, lines: Iterable[str], count: int, output: Path, scratch: Path | None
+    translator: Engine,
+    lines: Iterable[str],
+    count: int,
+    output: Path,
+    scratch: Path | None,
+    details: Path | None = None,
 ) -> None:
     """Each block is also kept in `scratch`, where a later run finds it."""
-    progress = Progress("lines", count)
-    with create(output) as file:
+    progress, fallbacks = Progress("lines", count), Counter[str]()
+    with ExitStack() as stack:
+        file = stack.enter_context(create(output))
+        details_file = details and stack.enter_context(create(details))
         for index, block in enumerate(in_blocks(lines, BLOCK_LINES)):
-            kept = scratch and scratch / f"block-{index}.txt"
+            kept = scratch and scratch / f"block-{index}.jsonl"
             if kept and kept.exists():
-                translations = list(read_lines(kept))
+                translations = read_details(kept)
             else:
-                translations = translator.translate(block)
+                translations = translator.details(block)
                 if kept:
                     with atomically(kept) as partial:
-                        write_lines(partial, translations)
-            file.writelines(f"{line}\n" for line in translations)
+                        write_lines(partial, map(_as_json, translations))
+            file.writelines(f"{translation.text}\n" for translation in translations)
+            if details_file:
+                details_file.writelines(f"{_as_json(line)}\n" for line in translations)
+            fallbacks.update(translation.fallback or "none" for translation in translations)
             progress.advance(len(block))
+    log.info("Fallbacks: %s", ", ".join(f"{name} {n:,}" for name, n in fallbacks.most_common()))
+
+
+def read_details(path: Path) -> list[Translation]:
+    stored = map(json.loads, read_lines(path))
+    return [Translation(**fields | {"warnings": tuple(fields["warnings"])}) for fields in stored]
+
+
+def _as_json(translation: Translation) -> str:
+    return json.dumps(translation._asdict(), ensure_ascii=False)

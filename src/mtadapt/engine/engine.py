@@ -18,11 +18,13 @@ from mtadapt.text.translation import Translation
 def load_translator(
     *folders: Path | str,
     glossary: Mapping[str, str] | None = None,
+    keep: Iterable[str] = (),
     search: SearchSettings | None = None,
     beam_size: int | None = None,
 ) -> "Engine":
     """Several folders make an ensemble."""
-    return Engine(open_translator(Opening(list(map(Path, folders)), search, beam_size)), glossary)
+    model = open_translator(Opening(list(map(Path, folders)), search, beam_size))
+    return Engine(model, {term: term for term in keep} | dict(glossary or {}))
 
 
 class Engine:
