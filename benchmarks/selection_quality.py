@@ -9,6 +9,7 @@ import numpy as np
 from mtadapt.adaptation.selection import SCORERS, score_pool
 from mtadapt.base.lines import read_lines, write_lines
 from mtadapt.config.parts import File
+from mtadapt.corpus.sieve import Sieve
 from mtadapt.formats.files import read_side
 
 
@@ -32,7 +33,7 @@ def main() -> None:
                 guide = list(read_lines(arguments.results / domain / f"{guide_name}.txt"))
                 is_own = origins == domain
                 scores = (
-                    score_pool(pool, len(origins), guide, m, language == "es") for m in SCORERS
+                    score_pool(Sieve.of("", [pool]), guide, m, language == "es") for m in SCORERS
                 )
                 # The domain's share of as many top-ranked lines as it has.
                 shares = (is_own[np.argsort(-s)[: is_own.sum()]].mean() for s in scores)

@@ -6,6 +6,7 @@ from mtadapt.adaptation.selection import SCORERS, score_pool, select
 from mtadapt.adaptation.synthesis import pair_up
 from mtadapt.base.errors import InputError
 from mtadapt.base.lines import Bitext, read_lines, write_lines
+from mtadapt.corpus.sieve import Sieve
 
 
 def sources(count, words, seed):
@@ -43,7 +44,7 @@ def test_cap_keeps_the_lines_most_like_the_sample(tmp_path, method):
     assert len(selected) == 30
     assert set(selected) < set(SHOP_LINES)
     pool = list(read_lines(tmp_path / "pool"))
-    scores = score_pool(tmp_path / "pool", len(pool), guide, method)
+    scores = score_pool(Sieve.of("", [tmp_path / "pool"]), guide, method)
     is_selected = np.isin(pool, selected)
     assert scores[is_selected].min() >= scores[~is_selected].max()
 
@@ -68,10 +69,8 @@ def test_scored_lines_are_never_selected_even_when_they_guide(tmp_path):
 def test_self_training_finds_words_that_a_translated_guide_lacks(tmp_path):
     lines = [f"{line} checkout" for line in SHOP_LINES]
     write_lines(tmp_path / "pool", [*OTHER_LINES, *lines, "checkout"])
-    size = len(OTHER_LINES) + len(lines) + 1
-    plain, grown = (
-        score_pool(tmp_path / "pool", size, SHOP_LINES, "classifier", t) for t in (False, True)
-    )
+    pool = Sieve.of("", [tmp_path / "pool"])
+    plain, grown = (score_pool(pool, SHOP_LINES, "classifier", t) for t in (False, True))
     assert plain[-1] < 0 < grown[-1]
 
 

@@ -10,8 +10,7 @@ from mtadapt.adaptation.replay import covering_pairs, random_pairs
 from mtadapt.base.lines import Bitext, Pair, read_pairs, write_pairs
 from mtadapt.config.stages import CleaningSettings
 from mtadapt.corpus.fingerprints import fingerprint_files
-from mtadapt.corpus.sieve import Sieve, write_counts
-from mtadapt.corpus.splits import HELD_OUT
+from mtadapt.corpus.sieve import HELD_OUT, Sieve, write_counts
 from mtadapt.text.words import WORD, is_repeating, vocabulary_of
 
 _REPLAY_SHARE = 0.2
@@ -52,7 +51,10 @@ def mix_memory(
     cleaning: CleaningSettings,
     pairs: Bitext,
 ) -> None:
-    real = list(compress(read_pairs(memory), _sift("memory", memory, held_out, cleaning).kept))
+    sieve = Sieve.of("memory", memory)
+    sieve.clean(cleaning)
+    sieve.drop_matches(HELD_OUT, fingerprint_files(held_out))  # Close matches are no leak here.
+    real = list(compress(read_pairs(memory), sieve.kept))
     mixture = real * _MEMORY_COPIES
     write_pairs(pairs, mixture + random_pairs(general, _size(mixture)))
 
@@ -76,7 +78,7 @@ def _sift(name: str, pairs: Bitext, held_out: list[Path], cleaning: CleaningSett
     sieve.clean(cleaning)
     repeats = [is_repeating(*pair) or is_repeating(*pair[::-1]) for pair in read_pairs(pairs)]
     sieve.drop("repeating", np.array(repeats))
-    sieve.drop_matches(HELD_OUT, fingerprint_files(held_out))
+    sieve.drop_held_out(held_out)
     return sieve
 
 

@@ -13,9 +13,8 @@ from mtadapt.adaptation.ngrams import Classifier, MooreLewis
 from mtadapt.base.lines import read_lines, write_lines
 from mtadapt.base.parallel import map_blocks
 from mtadapt.config.stages import Selector
-from mtadapt.corpus.fingerprints import fingerprint_files, fingerprint_lines
+from mtadapt.corpus.fingerprints import fingerprint_lines
 from mtadapt.corpus.sieve import Sieve, lowest, write_counts
-from mtadapt.corpus.splits import HELD_OUT
 
 # Higher is nearer to the domain, and a score of zero or more accepts the line.
 Scorer = Callable[[list[str]], NDArray[np.float32]]
@@ -53,10 +52,10 @@ def select(
 ) -> None:
     """With `keeps_small_pool`, a pool within the cap is taken whole: it may all be in-domain."""
     sieve = Sieve.of(name, [pool])
-    sieve.drop_matches(HELD_OUT, fingerprint_files(held_out))
-    if not (keeps_small_pool and sieve.kept.sum() <= max_lines):
+    sieve.drop_held_out(held_out)
+    if sieve.kept.sum() > (max_lines if keeps_small_pool else 0):
         guide_lines = list(read_lines(guide))
-        scores = score_pool(pool, len(sieve.kept), guide_lines, method, is_guide_translated)
+        scores = score_pool(sieve, guide_lines, method, is_guide_translated)
         sieve.drop("not like the domain", scores < 0)
         sieve.drop("over the cap", ~lowest(-scores, max_lines, among=sieve.kept))
     sieve.write([selection])
@@ -66,11 +65,12 @@ def select(
 
 
 def score_pool(
-    pool: Path, lines: int, guide: list[str], method: Selector, is_guide_translated: bool = False
+    pool: Sieve, guide: list[str], method: Selector, is_guide_translated: bool = False
 ) -> NDArray[np.float32]:
+    """Lines that are already dropped do not teach the scorer either."""
     learn = SCORERS[method]
     if is_guide_translated and method == "classifier":
         learn = partial(Classifier, self_training=_SELF_TRAINING_ROUNDS)
-    stride = -(-lines // _LINES_TO_LEARN_FROM)
-    scorer = learn(guide, list(islice(read_lines(pool), 0, None, stride)))
-    return np.concatenate(list(map_blocks(scorer, [pool])))
+    stride = 1 + int(pool.kept.sum()) // _LINES_TO_LEARN_FROM
+    scorer = learn(guide, list(islice(pool.lines(0), 0, None, stride)))
+    return np.concatenate(list(map_blocks(scorer, pool.sides[0])))

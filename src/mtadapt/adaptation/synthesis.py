@@ -3,9 +3,7 @@
 from pathlib import Path
 
 from mtadapt.base.lines import Bitext
-from mtadapt.corpus.fingerprints import fingerprint_files
 from mtadapt.corpus.sieve import Sieve, write_counts
-from mtadapt.corpus.splits import HELD_OUT
 
 
 def pair_up(
@@ -14,6 +12,6 @@ def pair_up(
     """A new source line may translate into a test reference, so the pairs are checked again."""
     sieve = Sieve("synthetic", [[source], shards])
     sieve.drop_empty()
-    sieve.drop_matches(HELD_OUT, fingerprint_files(held_out))
+    sieve.drop_held_out(held_out)
     sieve.write(pairs)
     write_counts(counts, [sieve])

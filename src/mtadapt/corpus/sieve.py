@@ -1,26 +1,35 @@
 """Drop rows of a corpus and count why. Only a few numbers a line are held in memory."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import compress
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mtadapt.base.errors import InputError
-from mtadapt.base.lines import write_lines
+from mtadapt.base.lines import read_lines, write_lines
 from mtadapt.base.parallel import map_blocks
 from mtadapt.config.stages import CleaningSettings
-from mtadapt.corpus.fingerprints import NO_WORDS, Fingerprints, fingerprint_lines, is_among
+from mtadapt.corpus.fingerprints import (
+    NO_WORDS,
+    Fingerprints,
+    fingerprint_files,
+    fingerprint_lines,
+    is_among,
+)
+from mtadapt.corpus.leaks import Mask, ScoredText
 
 log = logging.getLogger(__name__)
 
-Mask = NDArray[np.bool_]
+HELD_OUT = "in a dev or test set"
+_LEAKING = "holds dev or test text"
 
 _MEASURES = np.dtype([("fingerprint", np.uint64), ("bytes", np.int32), ("words", np.int32)])
-_BYTES_PER_WORD = 12
+_BYTES_PER_WORD = 12  # Where spaces are too rare to count words by.
+_MOST_CHARACTERS_PER_WORD = 16
 _LENGTH_SLACK = 10
 _PARTS = 32
 _BUFFER_BYTES = 1 << 20
@@ -52,6 +61,27 @@ class Sieve:
     def drop_matches(self, reason: str, others: Fingerprints) -> None:
         self.drop(reason, self.matches(others))
 
+    def drop_held_out(self, scored: Sequence[Path]) -> None:
+        """Drop the rows of which either side is a line of the `scored` files, or leaks one."""
+        self.drop_matches(HELD_OUT, fingerprint_files(scored))
+        text = ScoredText([line for path in scored for line in read_lines(path)])
+        for files in self.sides:
+            self.drop(_LEAKING, np.concatenate([self.kept[:0], *map_blocks(text.leaking, files)]))
+
+    def seen_in(self, trained_on: Sequence[Path], among: Mask) -> Mask:
+        """The rows of `among` of which either side is in the `trained_on` files, or leaks there."""
+        lines = [line for side in range(len(self.sides)) for line in self.lines(side, among)]
+        blocks = map_blocks(ScoredText(lines).leaked_by, trained_on)
+        is_leaked = reduce(np.logical_or, blocks, np.zeros(len(lines), bool))
+        seen = among & self.matches(fingerprint_files(trained_on))
+        seen[among] |= is_leaked.reshape(len(self.sides), -1).any(axis=0)
+        return seen
+
+    def lines(self, side: int, rows: Mask | None = None) -> Iterator[str]:
+        """One side of `rows`, or else of the kept rows."""
+        lines = chain.from_iterable(map(read_lines, self.sides[side]))
+        return compress(lines, (self.kept if rows is None else rows).tobytes())
+
     def drop_empty(self) -> None:
         self.drop("no words", (self.fingerprints == NO_WORDS).any(axis=1))
 
@@ -65,15 +95,23 @@ class Sieve:
 
     def clean(self, settings: CleaningSettings) -> None:
         """Drop what would harm training."""
-        size = self.measures["bytes"]
-        words = np.maximum(self.measures["words"], size // _BYTES_PER_WORD)
         self.drop_empty()
-        self.drop("too long", words.max(axis=1) > settings.max_words)
+        self.drop("too long", self.measures["words"].max(axis=1) > settings.max_words)
         if len(self.sides) == 2:
-            ratio = (size.max(axis=1) + _LENGTH_SLACK) / (size.min(axis=1) + _LENGTH_SLACK)
-            self.drop("length ratio", ratio > settings.max_length_ratio)
+            self.drop("length ratio", self._length_ratios() > settings.max_length_ratio)
             self.drop("untranslated", self.fingerprints[:, 0] == self.fingerprints[:, 1])
         self.drop_duplicates(self.row_keys())
+
+    def _length_ratios(self) -> NDArray[np.float32]:
+        """How far the longer side outgrows the other, beyond what is usual in this corpus.
+
+        A script may need three times the bytes of another to say the same.
+        """
+        size = self.measures["bytes"].astype(np.float32)
+        kept = size[self.kept]
+        usual = np.median(kept[:, 1] / kept[:, 0]) if len(kept) else 1
+        size *= np.minimum(1, [usual, 1 / usual])
+        return np.asarray((size.max(axis=1) + _LENGTH_SLACK) / (size.min(axis=1) + _LENGTH_SLACK))
 
     def row_keys(self) -> Fingerprints:
         """A hash of each row: a shuffle that depends on the text alone, not on its order."""
@@ -133,5 +171,7 @@ def _measure_lines(lines: list[str]) -> NDArray[np.void]:
     measures = np.empty(len(lines), _MEASURES)
     measures["fingerprint"] = fingerprint_lines(lines)
     measures["bytes"] = [len(line.encode()) for line in lines]
-    measures["words"] = [line.count(" ") + 1 for line in lines]
+    words = np.array([line.count(" ") + 1 for line in lines])
+    is_spaced = np.fromiter(map(len, lines), np.intp) <= _MOST_CHARACTERS_PER_WORD * words
+    measures["words"] = np.where(is_spaced, words, measures["bytes"] // _BYTES_PER_WORD)
     return measures

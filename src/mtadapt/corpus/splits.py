@@ -1,25 +1,23 @@
 """Clean and split corpora, so that no score rests on text that a model has seen.
 
-Two lines match when their fingerprints do, on either side. The general corpus is prepared
+Two lines match when their fingerprints do, or one leaks the other. The general corpus is prepared
 with no knowledge of any domain; a domain's dev and test sets give way to it instead.
 """
 
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from mtadapt.base.errors import InputError
 from mtadapt.base.lines import Bitext, read_lines, write_lines
 from mtadapt.config.stages import CleaningSettings
-from mtadapt.corpus.fingerprints import Fingerprints, fingerprint_files
-from mtadapt.corpus.sieve import Sieve, write_counts
+from mtadapt.corpus.fingerprints import fingerprint_files
+from mtadapt.corpus.sieve import HELD_OUT, Sieve, write_counts
 
 # The files of a dev set, test set or sample, or the number of lines to cut from a corpus.
 Origin = list[Path] | int
 
 IN_GENERAL = "in the general corpus"
-HELD_OUT = "in a dev or test set"
+_CANDIDATES_PER_LINE_CUT = 20  # Only so many are checked against the general corpus.
 
 
 def split_general(
@@ -35,7 +33,7 @@ def split_general(
 ) -> None:
     sieve = Sieve.of("general.train", corpus)
     sieve.clean(cleaning)
-    splitter = _Splitter("general", sieve, seen=fingerprint_files([]))
+    splitter = _Splitter("general", sieve, seen=[])
     splitter.hold_out({"test": (test_from, test), "dev": (dev_from, dev)})
     sieve.write(train)
     write_counts(counts, splitter.sieves)
@@ -65,7 +63,7 @@ def split_domain(
         sieve.clean(cleaning)
         for side in sieve.fingerprints.T:
             sieve.drop_duplicates(side)
-    splitter = _Splitter(name, sieve, seen=fingerprint_files([*general_train, *general_dev]))
+    splitter = _Splitter(name, sieve, seen=[*general_train, *general_dev])
 
     splitter.hold_out({"test": (test_from, test), "dev": (dev_from, dev)})
     if dev_from is None:
@@ -108,11 +106,11 @@ def _leave_empty(outputs: Sequence[Path]) -> None:
 class _Splitter:
     """Makes sets that match neither each other nor what is left of `corpus`."""
 
-    def __init__(self, name: str, corpus: Sieve | None, seen: Fingerprints) -> None:
+    def __init__(self, name: str, corpus: Sieve | None, seen: list[Path]) -> None:
         self.name = name
         self.corpus = corpus
         self.seen = seen
-        self.taken = fingerprint_files([])
+        self.scored: list[Path] = []
         self.sieves = [corpus] if corpus else []
 
     def hold_out(self, sets: dict[str, tuple[Origin | None, Bitext]]) -> None:
@@ -127,19 +125,22 @@ class _Splitter:
             _leave_empty(outputs)
             return
         if isinstance(origin, int):
-            taken = self._cut(split, origin, outputs, is_scored)
+            self._cut(split, origin, outputs, is_scored)
         else:
-            taken = self._filter(split, origin, outputs, is_scored)
+            self._filter(split, origin, outputs, is_scored)
         if is_scored:
-            self.taken = np.append(self.taken, taken)
+            self.scored += outputs
             if self.corpus:
-                self.corpus.drop_matches(HELD_OUT, taken)
+                self.corpus.drop_held_out(outputs)
 
-    def _cut(self, split: str, size: int, outputs: Sequence[Path], is_scored: bool) -> Fingerprints:
+    def _cut(self, split: str, size: int, outputs: Sequence[Path], is_scored: bool) -> None:
         corpus = self.corpus
         if corpus is None:
             raise InputError(f"`{self.name}.{split}` is a number, but there is no corpus to cut.")
-        eligible = corpus.kept & ~corpus.matches(self.seen) if is_scored else corpus.kept
+        eligible = corpus.kept
+        if is_scored and self.seen:
+            eligible = corpus.draw(_CANDIDATES_PER_LINE_CUT * size, among=eligible)
+            eligible &= ~corpus.seen_in(self.seen, among=eligible)
         if size > eligible.sum():
             raise InputError(
                 f"`{self.name}.{split}` asks for {size:,} lines, but `{corpus.name}` has only "
@@ -148,16 +149,17 @@ class _Splitter:
         rows = corpus.draw(size, among=eligible)
         corpus.write(outputs, rows)
         corpus.drop(f"cut as {split}", rows)
-        return corpus.fingerprints[rows]
 
     def _filter(
         self, split: str, files: list[Path], outputs: Sequence[Path], is_scored: bool
-    ) -> Fingerprints:
+    ) -> None:
         sieve = Sieve.of(f"{self.name}.{split}", files)
         sieve.drop_empty()
         if is_scored:
-            sieve.drop_matches(IN_GENERAL, self.seen)
-        sieve.drop_matches(HELD_OUT, self.taken)
+            sieve.drop(IN_GENERAL, sieve.seen_in(self.seen, among=sieve.kept))
+        if split == "sample":
+            sieve.drop_held_out(self.scored)
+        else:  # Close matches in a memory are what it is for.
+            sieve.drop_matches(HELD_OUT, fingerprint_files(self.scored))
         sieve.write(outputs)
         self.sieves.append(sieve)
-        return sieve.fingerprints[sieve.kept]
