@@ -12,8 +12,8 @@ from mtadapt.base.parallel import map_blocks
 from mtadapt.config.stages import AdaptationSettings, CleaningSettings
 from mtadapt.corpus.sieve import Sieve
 from mtadapt.models.neural.batches import Pairs
-from mtadapt.text.subwords import split_units
 from mtadapt.text.vocabulary import Vocabulary
+from mtadapt.text.words import split_units
 
 
 def prepare(corpus: Bitext, subwords: Path, folder: Path) -> float:

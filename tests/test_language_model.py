@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from mtadapt.models.phrase.language_model import BOUNDARY_KEY, advance, estimate, start_state
-from mtadapt.models.phrase.words import Text, keys_of
+from mtadapt.models.phrase.words import Text
+from mtadapt.text.words import keys_of
 
 
 def babble(count, seed):

@@ -18,7 +18,8 @@ from mtadapt.models.phrase.model import FORMAT_VERSION, PhraseModel
 from mtadapt.models.phrase.table import LONGEST_PHRASE, MONOTONE, SWAP, build_table, phrase_keys
 from mtadapt.models.phrase.training import train_phrase_model, tune
 from mtadapt.models.phrase.translator import PhraseTranslator
-from mtadapt.models.phrase.words import Text, join_words, keys_of, split_words, true_cased
+from mtadapt.models.phrase.words import Text, true_cased
+from mtadapt.text.words import join_words, keys_of, split_words
 
 
 def swapped_pairs(count, seed):

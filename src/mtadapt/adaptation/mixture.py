@@ -46,17 +46,22 @@ def mix_synthetic(
 def mix_memory(
     *,
     memory: Bitext,
-    general: Bitext,
     held_out: list[Path],
     cleaning: CleaningSettings,
     pairs: Bitext,
+    general: Bitext | None = None,
+    copies: int = _MEMORY_COPIES,
 ) -> None:
+    mixture = clean_memory(memory, cleaning, held_out) * copies
+    write_pairs(pairs, mixture + (random_pairs(general, _size(mixture)) if general else []))
+
+
+def clean_memory(memory: Bitext, cleaning: CleaningSettings, held_out: list[Path]) -> list[Pair]:
+    """The pairs that are fit to train on. A close match of a scored line is no leak here."""
     sieve = Sieve.of("memory", memory)
     sieve.clean(cleaning)
-    sieve.drop_matches(HELD_OUT, fingerprint_files(held_out))  # Close matches are no leak here.
-    real = list(compress(read_pairs(memory), sieve.kept))
-    mixture = real * _MEMORY_COPIES
-    write_pairs(pairs, mixture + random_pairs(general, _size(mixture)))
+    sieve.drop_matches(HELD_OUT, fingerprint_files(held_out))
+    return list(compress(read_pairs(memory), sieve.kept))
 
 
 def with_replay(mixture: list[Pair], general: Bitext) -> list[Pair]:

@@ -34,6 +34,10 @@ class Translator(ABC):
         """Whether a word with this character can pass through the model unharmed."""
         return True
 
+    def knows_word(self, word: str) -> bool:
+        """Whether the model has learned to translate this word, in any case."""
+        return True
+
     def translate(self, sentences: Sequence[str]) -> list[str]:
         return [hypotheses[0].text for hypotheses in self.propose(sentences, 1)]
 

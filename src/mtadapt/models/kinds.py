@@ -11,6 +11,7 @@ from mtadapt.base.errors import InputError
 from mtadapt.config.stages import SearchSettings
 from mtadapt.models.folder import settings_of
 from mtadapt.models.interface import Translator
+from mtadapt.models.memory.memory import Memory
 
 if TYPE_CHECKING:
     from mtadapt.models.neural.model import NeuralModel
@@ -23,6 +24,7 @@ class Opening(NamedTuple):
     folders: Sequence[Path]
     search: SearchSettings | None = None
     beam_size: int | None = None
+    memory: Memory | None = None  # Kinds that can use close matches look them up here.
 
     def search_or(self, stored: SearchSettings) -> SearchSettings:
         search = self.search or stored

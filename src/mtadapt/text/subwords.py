@@ -7,28 +7,18 @@ saw are spelled as bytes.
 """
 
 import io
-import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from itertools import chain, pairwise, repeat
 from typing import Any, Self
 
-import regex
 from subword_nmt import learn_bpe
 
 from mtadapt.config.stages import SubwordSettings
+from mtadapt.text.words import WORD_CHARACTER, split_units
 
 PAD, START, END, CAPITAL, UPPER, WORD_END, FIRST_BYTE = range(7)
 FIRST_PIECE = FIRST_BYTE + 256
-
-_LETTER = r"\p{L}\p{M}\p{N}"
-_WORD_CHARACTER = regex.compile(f"[{_LETTER}]")
-_UNIT_PATTERN = r"[{0}]+|[^{0}]{{2,}}|[^ ]|\A | \Z"
-_UNITS = regex.compile(_UNIT_PATTERN.format(_LETTER))
-# `re` has no Unicode classes but is faster, so it takes the lines that fit a small table.
-_LATIN_1_LETTERS = "".join(filter(_WORD_CHARACTER.match, map(chr, range(256))))
-_LATIN_1_UNITS = re.compile(_UNIT_PATTERN.format(_LATIN_1_LETTERS))
-_BEYOND_LATIN_1 = re.compile("[^\x00-\xff]")
 
 _FINAL = "</w>"  # subword-nmt's mark on the last piece of a unit.
 _SPACE = "\N{LOWER ONE EIGHTH BLOCK}"  # Its files cannot hold a space, so this stands in.
@@ -100,7 +90,7 @@ class Subwords:
                 unit = unit.capitalize()
             elif spelling.startswith(_UPPER_MARK):
                 unit = unit.upper()
-            both_words = _WORD_CHARACTER.match(line[-1:]) and _WORD_CHARACTER.match(unit)
+            both_words = WORD_CHARACTER.match(line[-1:]) and WORD_CHARACTER.match(unit)
             line += f" {unit}" if both_words else unit
         return line
 
@@ -138,11 +128,6 @@ class Subwords:
 
     def _inner_ids(self, piece: str) -> list[int]:
         return [self._ids[piece]] if piece in self._ids else byte_ids(piece.replace(_SPACE, " "))
-
-
-def split_units(line: str) -> list[str]:
-    fits = line.isascii() or not _BEYOND_LATIN_1.search(line)
-    return (_LATIN_1_UNITS if fits else _UNITS).findall(line)
 
 
 def _fold(unit: str) -> tuple[list[int], str]:

@@ -5,13 +5,14 @@ import logging
 import math
 import time
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import torch
 
 from mtadapt.base.errors import InputError
-from mtadapt.base.lines import Bitext, write_lines
+from mtadapt.base.lines import Bitext, read_pairs, write_lines
 from mtadapt.base.progress import Progress
 from mtadapt.config.corpora import Languages
 from mtadapt.config.stages import FineTuningSettings, NetworkSettings, TrainingSettings
@@ -22,11 +23,13 @@ from mtadapt.models.neural.hardware import Hardware
 from mtadapt.models.neural.model import NeuralModel
 from mtadapt.models.neural.network import Network
 from mtadapt.models.neural.updates import Updater
+from mtadapt.text.tokens import Sentences
 from mtadapt.text.vocabulary import Vocabulary
 
 log = logging.getLogger(__name__)
 
 _WARM_UP_SHARE = 0.1
+_PAIRS_WITHOUT_DEV = 200
 
 
 def train_model(
@@ -58,15 +61,19 @@ def fine_tune_model(
     *,
     parent: Path,
     train: Bitext,
-    dev: Bitext,
     settings: FineTuningSettings,
     seed: int,
     model: Path,
     curve: Path,
+    dev: Bitext | None = None,
     scratch: Path | None = None,
 ) -> None:
+    """Without `dev`, the loss is measured on a few of the training pairs."""
     tuned = open_trainable(parent)
-    pairs, dev_pairs = (Pairs.encode_files(t, tuned.vocabulary, scratch) for t in (train, dev))
+    pairs = Pairs.encode_files(train, tuned.vocabulary, scratch)
+    measured = read_pairs(dev) if dev else islice(read_pairs(train), _PAIRS_WITHOUT_DEV)
+    sides = map(list, zip(*measured, strict=True))
+    dev_pairs = Pairs(*map(Sentences.encode, sides, tuned.vocabulary))
     trainer = Trainer(tuned.network, settings, Hardware.best())
     starting_weights = copy.deepcopy(tuned.network.state_dict())
     points = [CurvePoint(0, 0, math.nan, trainer.measure(dev_pairs))]

@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 # A batch's limits.
 _SOURCE_TOKENS = {"cpu": 1500, "cuda": 30_000}
 _LOGITS = {"cpu": 12_000_000, "cuda": 200_000_000}
+_LETTERS_PER_KNOWN_PIECE = 5
 _MOST_WORKERS = 8  # They take turns at the interpreter between operations.
 
 
@@ -58,6 +59,11 @@ class NeuralTranslator(Translator):
 
     def knows(self, character: str) -> bool:
         return self.vocabulary.source.knows(character)
+
+    def knows_word(self, word: str) -> bool:
+        """A word that was rare in training is spelled in many short pieces."""
+        pieces = len(self.vocabulary.source.encode_packed(word.lower()))
+        return pieces <= 1 + len(word) // _LETTERS_PER_KNOWN_PIECE
 
     def propose(self, sentences: Sequence[str], count: int) -> list[list[Hypothesis]]:
         source, target = self.vocabulary

@@ -10,8 +10,8 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from mtadapt.models.phrase.model import PhraseModel
-from mtadapt.models.phrase.words import Keys, keys_of
 from mtadapt.text.stems import stemmer
+from mtadapt.text.words import Keys, keys_of
 
 _SHORTEST = 4
 _LEAST_SIMILARITY = 66  # Out of 100.

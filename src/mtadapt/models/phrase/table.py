@@ -4,7 +4,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from mtadapt.models.phrase.words import MIXER, Keys, Text
+from mtadapt.models.phrase.words import MIXER, Text
+from mtadapt.text.words import Keys
 
 Table = NDArray[np.void]
 

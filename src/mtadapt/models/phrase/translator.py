@@ -15,7 +15,8 @@ from mtadapt.models.phrase.decoder import COPIED, FAMILIAR, OPTION, PHRASES, WOR
 from mtadapt.models.phrase.guesses import Guess, Guesser
 from mtadapt.models.phrase.model import PhraseModel
 from mtadapt.models.phrase.table import LONGEST_PHRASE, phrase_keys
-from mtadapt.models.phrase.words import first_word, join_words, keys_of, split_words
+from mtadapt.models.phrase.words import first_word
+from mtadapt.text.words import join_words, keys_of, split_words
 
 BEAM_SIZE = 30
 DISTORTION_LIMIT = 6
@@ -39,6 +40,10 @@ class PhraseTranslator(Translator):
         self.target_keys = keys_of(model.target_words)
         self.spellings = dict(zip(self.target_keys.tolist(), model.target_words, strict=True))
         self._word_options = lru_cache(100_000)(self._make_word_options)
+
+    def knows_word(self, word: str) -> bool:
+        (key,) = keys_of([word.lower()])
+        return bool(self.sources.searchsorted(key, "right") > self.sources.searchsorted(key))
 
     def propose(self, sentences: Sequence[str], count: int) -> list[list[Hypothesis]]:
         derivations = count if count == 1 else count * _DERIVATIONS_PER_READING

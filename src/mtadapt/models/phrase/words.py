@@ -1,4 +1,4 @@
-"""Text as words and separators. Each is known by a hash, so models need share no vocabulary."""
+"""Text as the phrase-based system sees it."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -6,42 +6,12 @@ from itertools import count
 from typing import NamedTuple, Self
 
 import numpy as np
-import regex
 from numpy.typing import NDArray
-from xxhash import xxh3_64_intdigest
 
-from mtadapt.text.subwords import split_units
-from mtadapt.text.words import UNSPACED
-
-Keys = NDArray[np.uint64]
+from mtadapt.text.words import Keys, keys_of, split_words
 
 BOUNDARY = "\n"
 MIXER = np.uint64(0x9E3779B97F4A7C15)  # An odd multiplier, to hash a sequence of keys.
-
-_HAS_UNSPACED = regex.compile(f"[{UNSPACED}]").search
-_CHARACTERS = regex.compile(rf"[{UNSPACED}]\p{{M}}*|[^{UNSPACED}]+")
-_IS_SPACED_WORD = regex.compile(rf"(?![{UNSPACED}])[\p{{L}}\p{{M}}\p{{N}}]").match
-
-
-def split_words(line: str) -> list[str]:
-    """In scripts without spaces, each character is a word."""
-    units = split_units(line)
-    if line.isascii() or not _HAS_UNSPACED(line):
-        return units
-    return [word for unit in units for word in _CHARACTERS.findall(unit)]
-
-
-def join_words(words: Iterable[str]) -> str:
-    line, was_spaced = "", False
-    for word in words:
-        is_spaced = bool(_IS_SPACED_WORD(word))
-        line += f" {word}" if was_spaced and is_spaced else word
-        was_spaced = is_spaced
-    return line
-
-
-def keys_of(words: Iterable[str]) -> Keys:
-    return np.fromiter(map(xxh3_64_intdigest, map(str.encode, words)), np.uint64)
 
 
 def lower_cased(lines: Iterable[str]) -> list[list[str]]:

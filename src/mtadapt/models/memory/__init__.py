@@ -1,0 +1,1 @@
+"""A translation memory, which a model folder of any kind may hold."""
