@@ -10,7 +10,7 @@ from mtadapt.base.lines import in_blocks
 from mtadapt.config.corpora import Languages, Published
 from mtadapt.loading import load_translator
 from mtadapt.models.pretrained.importing import import_model
-from mtadapt.models.pretrained.model import TRANSFORMERS, Settings
+from mtadapt.models.pretrained.settings import TRANSFORMERS, Settings
 
 NAME = "google-t5/t5-small"
 LINES, BATCH_LINES = 128, 32

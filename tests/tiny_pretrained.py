@@ -4,11 +4,18 @@ import io
 import json
 
 import sentencepiece
+import tokenizers
 import torch
 import transformers
 from conftest import COMMON, HOME, SHOP, toy_pairs
 
 PAIRS = toy_pairs(1500, COMMON | HOME | SHOP, 7)
+SIZES = {
+    f"{part}_{key}": size
+    for part in ("encoder", "decoder")
+    for key, size in {"layers": 1, "attention_heads": 4, "ffn_dim": 64}.items()
+}
+FAIRSEQ_TOKENS = ["<s>", "<pad>", "</s>", "<unk>"]
 
 
 def pieces_of(lines, **options):
@@ -25,13 +32,13 @@ def pieces_of(lines, **options):
     return sentencepiece.SentencePieceProcessor(model_proto=model.getvalue())
 
 
-def write_marian(folder, languages=("en", "es")):
+def write_marian(folder, languages=("en", "es"), targets=()):
     """As in OPUS-MT: a segmenter for each language and one vocabulary, in which `</s>` comes
     first. `<pad>` comes last, has a zero embedding, and starts the decoder."""
     folder.mkdir()
-    tokens = ["</s>", "<unk>"]
+    tokens = ["</s>", "<unk>", *targets]
     for name, language in zip(("source", "target"), languages, strict=True):
-        pieces = pieces_of(pair[language == "es"] for pair in PAIRS)
+        pieces = pieces_of(["'", *(pair[language == "es"] for pair in PAIRS)], character_coverage=1.0)
         (folder / f"{name}.spm").write_bytes(pieces.serialized_model_proto())
         tokens += map(pieces.id_to_piece, range(3, len(pieces)))
     ids = {token: id_ for id_, token in enumerate(dict.fromkeys([*tokens, "<pad>"]))}
@@ -42,7 +49,6 @@ def write_marian(folder, languages=("en", "es")):
     )
     tokeniser.save_pretrained(folder)
 
-    sizes = {"layers": 1, "attention_heads": 4, "ffn_dim": 64}
     config = transformers.MarianConfig(
         vocab_size=len(ids),
         d_model=64,
@@ -54,7 +60,7 @@ def write_marian(folder, languages=("en", "es")):
         decoder_start_token_id=ids["<pad>"],
         eos_token_id=0,
         forced_eos_token_id=0,
-        **{f"{part}_{key}": n for part in ("encoder", "decoder") for key, n in sizes.items()},
+        **SIZES,
     )
     torch.manual_seed(0)
     model = transformers.MarianMTModel(config)
@@ -81,4 +87,51 @@ def write_t5(folder):
     )
     torch.manual_seed(0)
     transformers.T5ForConditionalGeneration(config).save_pretrained(folder)
+    return folder
+
+
+def write_nllb(folder):
+    """Byte pairs in fairseq's order, then a token such as `spa_Latn` for each language."""
+    segmenter = tokenizers.SentencePieceBPETokenizer()
+    lines = (line for pair in PAIRS for line in pair)
+    segmenter.train_from_iterator(lines, 110, special_tokens=FAIRSEQ_TOKENS, show_progress=False)
+    learnt = json.loads(segmenter.to_str())["model"]
+    tokeniser = transformers.NllbTokenizer(learnt["vocab"], list(map(tuple, learnt["merges"])))
+    return write_multilingual(folder, tokeniser, transformers.M2M100Config, len(tokeniser) + 2)
+
+
+def write_m2m(folder):
+    """SentencePiece with a vocabulary, then tokens such as `__es__`, and eight that are unused."""
+    folder.mkdir()
+    pieces = pieces_of(line for pair in PAIRS for line in pair)
+    (folder / "sentencepiece.bpe.model").write_bytes(pieces.serialized_model_proto())
+    tokens = [*FAIRSEQ_TOKENS, *map(pieces.id_to_piece, range(3, len(pieces)))]
+    (folder / "vocab.json").write_text(json.dumps({t: id_ for id_, t in enumerate(tokens)}))
+    files = (str(folder / name) for name in ("vocab.json", "sentencepiece.bpe.model"))
+    tokeniser = transformers.M2M100Tokenizer(*files)
+    return write_multilingual(folder, tokeniser, transformers.M2M100Config, len(tokens) + 108)
+
+
+def write_mbart(folder):
+    """Unigram pieces, then tokens such as `es_XX`."""
+    pieces = pieces_of(line for pair in PAIRS for line in pair)
+    scored = [(pieces.id_to_piece(id_), pieces.get_score(id_)) for id_ in range(len(pieces))]
+    tokeniser = transformers.MBart50Tokenizer(vocab=scored)
+    return write_multilingual(folder, tokeniser, transformers.MBartConfig, len(tokeniser))
+
+
+def write_multilingual(folder, tokeniser, config_class, vocabulary):
+    tokeniser.save_pretrained(folder)
+    config = config_class(
+        vocab_size=vocabulary,
+        d_model=64,
+        scale_embedding=True,
+        init_std=0.1,
+        decoder_start_token_id=2,
+        encoder_layerdrop=0.0,
+        decoder_layerdrop=0.0,
+        **SIZES,
+    )
+    torch.manual_seed(0)
+    transformers.AutoModelForSeq2SeqLM.from_config(config).save_pretrained(folder)
     return folder

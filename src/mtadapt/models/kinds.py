@@ -47,7 +47,7 @@ def _phrase(opening: Opening) -> Translator:
 
 
 def _pretrained(opening: Opening) -> Translator:
-    from mtadapt.models.pretrained.model import Settings
+    from mtadapt.models.pretrained.settings import Settings
     from mtadapt.models.pretrained.translator import PretrainedTranslator
 
     (folder,) = opening.folders

@@ -1,6 +1,8 @@
 """A Transformers encoder-decoder, made to look like our own network to the trainer."""
 
+import math
 import re
+from collections import defaultdict
 from typing import Any
 
 import torch
@@ -13,7 +15,7 @@ from mtadapt.models.pretrained.tokeniser import ID_SHIFT
 from mtadapt.text.subwords import END, PAD
 
 _EMBEDDINGS = re.compile(r"shared|embed_|lm_head")
-_LEAST_SCALE = 1e-3
+_LEAST_SCALE, _SCALE_STEP = 1e-3, 1.5
 
 
 class PretrainedNetwork(Trainable):
@@ -56,9 +58,13 @@ class PretrainedNetwork(Trainable):
         return output_loss(features, weight, bias, self.ids[targets], targets != PAD, smoothing)
 
     def parameter_groups(self) -> list[tuple[list[nn.Parameter], float]]:
-        """Steps are relative to each tensor's size, so one learning rate suits any model."""
-        return [
-            ([weights], max(_LEAST_SCALE, float(weights.detach().square().mean().sqrt())))
-            for weights in self.parameters()
-            if weights.requires_grad
-        ]
+        """Steps are relative to each tensor's size, so one learning rate suits any model.
+
+        The optimiser steps each group alone, so tensors of nearly one size share a group.
+        """
+        groups = defaultdict(list)
+        for weights in self.parameters():
+            if weights.requires_grad:
+                size = max(_LEAST_SCALE, float(weights.detach().square().mean().sqrt()))
+                groups[round(math.log(size, _SCALE_STEP))].append(weights)
+        return [(group, _SCALE_STEP**power) for power, group in groups.items()]

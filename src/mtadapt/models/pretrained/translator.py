@@ -1,91 +1,128 @@
 """Translate with a pretrained model, on CTranslate2."""
 
 import logging
+import math
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import ctranslate2
-import numpy as np
-import torch
 
 from mtadapt.base.parallel import job_cores
+from mtadapt.base.progress import Progress
 from mtadapt.config.stages import SearchSettings
 from mtadapt.models.folder import reading_model
 from mtadapt.models.interface import Hypothesis, Translator, distinct
-from mtadapt.models.neural.batches import group_by_length
-from mtadapt.models.neural.search import output_limits
-from mtadapt.models.pretrained.model import CTRANSLATE2, TRANSFORMERS, Settings
+from mtadapt.models.pretrained.settings import CTRANSLATE2, Settings
 from mtadapt.models.pretrained.tokeniser import Tokenisers
 
 log = logging.getLogger(__name__)
 
-_SOURCE_TOKENS = {"cpu": 600, "cuda": 8000}  # In a batch.
-_MOST_TOKENS = 512  # Marian has no positions beyond these.
+_BATCH_TOKENS = {"cpu": 600, "cuda": 8000}
 _MOST_WORKERS = 8
+_FLUENCY = "mean_log_probability"
 
 
 class PretrainedTranslator(Translator):
     def __init__(self, folder: Path, search: SearchSettings | None = None) -> None:
         settings = Settings.load(folder)
         self.languages, self.search = settings.languages, search or settings.search
-        device = "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
-        # A step's operations are too small to split well, so cores take a batch each.
-        workers = min(job_cores(), _MOST_WORKERS) if device == "cpu" else 1
         with reading_model(folder):
-            self.vocabulary = Tokenisers.load(folder / TRANSFORMERS, settings.prefix)
-            self.engine = ctranslate2.Translator(
-                str(folder / CTRANSLATE2),
-                device,
-                inter_threads=workers,
-                intra_threads=job_cores() // workers,
-            )
+            self.source, self.target = Tokenisers.load(folder, settings)
+            self.engine = _on_gpu(folder / CTRANSLATE2) or _on_cpu(folder / CTRANSLATE2)
+        device = self.engine.device
+        self._batching = {"max_batch_size": _BATCH_TOKENS[device], "batch_type": "tokens"}
         log.info("Translating on %s with CTranslate2, CPU threads: %d", device, job_cores())
 
     def knows(self, character: str) -> bool:
-        return self.vocabulary.source.knows(character)
+        return self.source.knows(character)
 
     def propose(self, sentences: Sequence[str], count: int) -> list[list[Hypothesis]]:
-        sources = list(map(self.vocabulary.source.tokens, sentences))
-        lengths = np.array(list(map(len, sources)), np.intp)
-        limits = output_limits(torch.from_numpy(lengths - 1), self.search).clamp_max(_MOST_TOKENS)
-        groups = group_by_length(lengths, _SOURCE_TOKENS[self.engine.device])
-        batches = [
-            self.engine.translate_batch(
-                [sources[row] for row in rows],
-                beam_size=self.search.beam_size,
-                length_penalty=self.search.length_penalty,
-                max_input_length=0,
-                max_decoding_length=int(limits[rows].max()),
-                num_hypotheses=min(count, self.search.beam_size),
-                return_scores=True,
-                disable_unk=True,
-                asynchronous=True,
-            )
-            for rows in groups
-        ]
-        found = dict(zip(chain(*groups), chain(*batches), strict=True))
-        return [
-            distinct(self._spell(found[row].result(), limit), count)
-            for row, limit in enumerate(limits.tolist())
-        ]
+        sources = list(map(self.source.tokens, sentences))
+        searches = self._start_searches(sources, count)
+        proposals, progress = {}, Progress("sentences", len(sentences))
+        for row, search in searches.items():
+            proposals[row] = distinct(self._spell(search.result(), sources[row]), count)
+            progress.advance()
+        return [proposals.get(row) or [self._in_halves(s)] for row, s in enumerate(sentences)]
 
     def score(self, sentences: Sequence[str], translations: Sequence[str]) -> list[float]:
-        source, target = self.vocabulary
         results = self.engine.score_batch(
-            list(map(source.tokens, sentences)),
-            [target.tokens(line)[:-1] for line in translations],  # It adds the closing token.
-            max_batch_size=_SOURCE_TOKENS[self.engine.device],
-            batch_type="tokens",
-            max_input_length=_MOST_TOKENS,
+            list(map(self.source.tokens, sentences)),
+            [self.target.tokens(line)[:-1] for line in translations],  # It adds the closing token.
+            max_input_length=self.source.positions,
+            **self._batching,
         )
-        return [sum(result.log_probs) for result in results]
+        return [sum(result.log_probs[len(self.target.opening) :]) for result in results]
 
-    def _spell(self, result: Any, limit: int) -> list[Hypothesis]:
-        hypotheses = []
+    def _start_searches(self, sources: list[list[str]], count: int) -> dict[int, Any]:
+        """By row, for those that the model has positions for."""
+        groups = defaultdict(list)  # A call has one length limit, so it takes like lengths.
+        for row, tokens in enumerate(sources):
+            if len(tokens) <= self.source.positions:
+                groups[len(tokens).bit_length()].append(row)
+        searches: dict[int, Any] = {}
+        for _, rows in sorted(groups.items(), reverse=True):
+            started = self.engine.translate_batch(
+                [sources[row] for row in rows],
+                [self.target.opening] * len(rows) if self.target.opening else None,
+                beam_size=self.search.beam_size,
+                length_penalty=self.search.length_penalty,
+                num_hypotheses=min(count, self.search.beam_size),
+                min_decoding_length=len(self.target.opening) + 1,
+                max_decoding_length=max(self._limit(sources[row]) for row in rows),
+                disable_unk=True,
+                return_scores=True,
+                return_end_token=True,
+                asynchronous=True,
+                **self._batching,
+            )
+            searches.update(zip(rows, started, strict=True))
+        return searches
+
+    def _limit(self, source: list[str]) -> int:
+        limit = math.ceil((len(source) - 1) * self.search.length_limit) + self.search.length_slack
+        return min(limit, self.target.positions)
+
+    def _spell(self, result: Any, source: list[str]) -> list[Hypothesis]:
+        hypotheses, given = [], len(self.target.opening)
         for tokens, score in zip(result.hypotheses, result.scores, strict=True):
-            mean = score * (len(tokens) + 1) ** (self.search.length_penalty - 1)
-            text = self.vocabulary.target.decode(tokens[:limit])
-            hypotheses.append(Hypothesis(text, score, {"mean_log_probability": mean}))
+            log_probability = score * len(tokens) ** self.search.length_penalty
+            text = self.target.decode(tokens[given : self._limit(source)])
+            signals = {_FLUENCY: log_probability / (len(tokens) - given)}
+            hypotheses.append(Hypothesis(text, score, signals))
         return hypotheses
+
+    def _in_halves(self, sentence: str) -> Hypothesis:
+        middle = len(sentence) // 2
+        cut = sentence.rfind(" ", middle // 2, middle) + 1 or middle
+        halves = [best for (best,) in self.propose([sentence[:cut], sentence[cut:]], 1)]
+        return Hypothesis(
+            " ".join(half.text for half in halves),
+            fmean(half.score for half in halves),
+            {_FLUENCY: fmean(half.signals[_FLUENCY] for half in halves)},
+        )
+
+
+def _on_gpu(folder: Path) -> Any:
+    """None without a GPU that works. CTranslate2 looks for cuBLAS only when it first translates,
+    and may want another version of CUDA than PyTorch brought."""
+    if not ctranslate2.get_cuda_device_count():
+        return None
+    try:
+        engine = ctranslate2.Translator(str(folder), "cuda")
+        engine.translate_batch([["</s>"]], max_decoding_length=1)
+    except RuntimeError as error:
+        log.warning("Translating on the CPU, as CTranslate2 cannot use the GPU: %s", error)
+        return None
+    return engine
+
+
+def _on_cpu(folder: Path) -> Any:
+    # A step's operations are too small to split well, so cores take a batch each.
+    workers = min(job_cores(), _MOST_WORKERS)
+    return ctranslate2.Translator(
+        str(folder), "cpu", inter_threads=workers, intra_threads=job_cores() // workers
+    )
