@@ -176,7 +176,9 @@ def test_the_optimiser_gets_few_groups(marian):
     assert len(groups) < sum(len(tensors) for tensors, _ in groups) / 3
     for tensors, scale in groups:
         for weights in tensors:
-            assert max(1e-3, weights.square().mean().sqrt().item()) == pytest.approx(scale, rel=0.25)
+            assert max(1e-3, weights.square().mean().sqrt().item()) == pytest.approx(
+                scale, rel=0.25
+            )
 
 
 def test_translating_imports_neither_transformers_nor_torch():

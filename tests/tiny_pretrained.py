@@ -38,7 +38,9 @@ def write_marian(folder, languages=("en", "es"), targets=()):
     folder.mkdir()
     tokens = ["</s>", "<unk>", *targets]
     for name, language in zip(("source", "target"), languages, strict=True):
-        pieces = pieces_of(["'", *(pair[language == "es"] for pair in PAIRS)], character_coverage=1.0)
+        pieces = pieces_of(
+            ["'", *(pair[language == "es"] for pair in PAIRS)], character_coverage=1.0
+        )
         (folder / f"{name}.spm").write_bytes(pieces.serialized_model_proto())
         tokens += map(pieces.id_to_piece, range(3, len(pieces)))
     ids = {token: id_ for id_, token in enumerate(dict.fromkeys([*tokens, "<pad>"]))}

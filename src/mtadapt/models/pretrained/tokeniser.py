@@ -15,6 +15,7 @@ from mtadapt.text.subwords import END
 # Batches reserve the lowest ids, so the model's own are moved up.
 ID_SHIFT = END + 1
 _CLOSING, _UNKNOWN = "</s>", "<unk>"
+_SPECIAL = re.compile(r"</?s>|<pad>|>>\w+<<|__\w+__|madeupword\d+")
 _MOST_TOKENS = 512  # None of the families was trained on more.
 
 # Many models were trained on text in which these had been made plain.
@@ -37,8 +38,8 @@ class _SentencePiece:
         return [cue[0], *pieces] if cue else pieces
 
     def join(self, pieces: list[str]) -> str:
-        # A piece of the other language comes back with its mark for a space.
-        return str(self.inner.decode_pieces(pieces)).replace("▁", " ")
+        text = self.inner.decode_pieces([p for p in pieces if not _SPECIAL.fullmatch(p)])
+        return str(text).replace("▁", " ")  # A piece of the other language keeps this mark.
 
 
 class _Tokenizers:
@@ -80,8 +81,8 @@ class Tokeniser:
         return "".join(chr(ID_SHIFT + self._ids[token]) for token in tokens)
 
     def decode(self, tokens: list[str]) -> str:
-        silent = {*self.opening, _CLOSING}
-        return self._pieces.join([token for token in tokens if token not in silent]).strip()
+        """Special tokens are left out."""
+        return self._pieces.join(tokens).strip()
 
     def knows(self, character: str) -> bool:
         return _UNKNOWN not in self._split(character)
