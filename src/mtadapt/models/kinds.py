@@ -43,7 +43,9 @@ def _phrase(opening: Opening) -> Translator:
     from mtadapt.models.phrase.model import PhraseModel
     from mtadapt.models.phrase.translator import BEAM_SIZE, PhraseTranslator
 
-    return PhraseTranslator(PhraseModel.load(opening.folders[0]), opening.beam_size or BEAM_SIZE)
+    return PhraseTranslator(
+        PhraseModel.load(opening.folders[0]), opening.beam_size or BEAM_SIZE, opening.memory
+    )
 
 
 def _pretrained(opening: Opening) -> Translator:

@@ -22,7 +22,7 @@ class Ended(NamedTuple):
     log_probability: float
 
 
-class _Member:
+class Member:
     """One network's view of the search."""
 
     def __init__(self, network: Network, source: Tensor) -> None:
@@ -53,7 +53,7 @@ def beam_search(
     The length limit is a multiple of `lengths`, or else of each row's count of tokens.
     """
     device, beam = source.device, settings.beam_size
-    members = [_Member(network, source) for network in networks]
+    members = [Member(network, source) for network in networks]
     limits = output_limits((source != PAD).sum(dim=1) - 1 if lengths is None else lengths, settings)
     found: list[list[Ended]] = [[] for _ in source]
 

@@ -11,6 +11,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from mtadapt.models.phrase.features import DISTORTION, GENERAL_MODEL, MODELS, REORDERING
 from mtadapt.models.phrase.language_model import BOUNDARY_KEY, LanguageModel, advance, start_state
 from mtadapt.models.phrase.table import LONGEST_PHRASE, orientation
 from mtadapt.models.phrase.words import MIXER
@@ -18,11 +19,6 @@ from mtadapt.models.phrase.words import MIXER
 Floats = NDArray[np.float64]
 Records = NDArray[np.void]
 Models = tuple[LanguageModel, ...]
-
-# Features: first those of an option alone, and last one for each language model.
-WORDS, PHRASES, COPIED, GUESSED, UNLIKENESS, FAMILIAR, DISTORTION, REORDERING = range(4, 12)
-FIRST_MODEL = REORDERING + 6
-MOST_MODELS = 2
 
 # A way to translate a span. A sentence's options are sorted by start, then by end.
 OPTION = np.dtype(
@@ -42,12 +38,13 @@ _HYPOTHESIS = np.dtype(
         ("option", np.int64),  # The last one used, or -1.
         ("gap", np.int64),  # The first word not covered.
         ("covered", np.int64),  # Bits for the words from `gap` on.
-        ("states", np.int64, MOST_MODELS),
+        ("states", np.int64, MODELS),
         ("scores", np.float64, _ARCS),  # By each arc, best first.
         ("parents", np.int64, _ARCS),
     ]
 )
-_HOPE = 0.1  # How much context may improve on an option's estimate. Weights sum to one.
+# How far its context may raise an option above its estimate, with weights that sum to one.
+_MOST_GAIN_FROM_CONTEXT = 0.1
 
 _compile = njit(cache=True, nogil=True)
 
@@ -66,7 +63,7 @@ def decode(
     worst = np.zeros(length + 1, np.int64)
     _begin(hypotheses[0], models)
     totals[0, 0] = 0
-    states, features = np.zeros(MOST_MODELS, np.int64), np.zeros(len(weights))
+    states, features = np.zeros(MODELS, np.int64), np.zeros(len(weights))
 
     for done in range(length):
         for rank in np.argsort(-totals[done]):
@@ -88,11 +85,11 @@ def decode(
                     while covered & 1:
                         gap, covered = gap + 1, covered >> 1
                     rest = _future_score(future, gap, covered)
-                    hope = old["scores"][0] + weights[DISTORTION] * abs(start - last_end) + rest
+                    outlook = old["scores"][0] + weights[DISTORTION] * abs(start - last_end) + rest
                     for at in range(firsts[start, size - 1], firsts[start, size]):
                         row = order[at]
                         bar = totals[stack, worst[stack]]
-                        if hope + estimates[row] + _HOPE < bar:
+                        if outlook + estimates[row] + _MOST_GAIN_FROM_CONTEXT < bar:
                             break
                         _step(options, models, old, row, stack == length, states, features)
                         score = old["scores"][0] + own[row]
@@ -101,14 +98,15 @@ def decode(
                         if score + rest <= bar:
                             continue
                         key = np.uint64(row + 1)
-                        for part in (gap, covered, states[0], states[1]):
+                        for part in (gap, covered, states[0], states[1], states[2]):
                             key = key * MIXER + np.uint64(part)
                         slot = _slot_for(key, keys, stack, worst[stack])
                         new = hypotheses[stack * beam + slot]
                         if keys[stack, slot] != key:
                             keys[stack, slot] = key
                             new["option"], new["gap"], new["covered"] = row, gap, covered
-                            new["states"][0], new["states"][1] = states[0], states[1]
+                            for index in range(MODELS):
+                                new["states"][index] = states[index]
                             new["scores"][:] = -np.inf
                         _add_arc(new, score, parent)
                         totals[stack, slot] = new["scores"][0] + rest
@@ -121,7 +119,7 @@ def decode(
 def features_of(options: Records, models: Models, derivation: NDArray[np.int64]) -> Floats:
     hypothesis = np.zeros(1, _HYPOTHESIS)[0]
     _begin(hypothesis, models)
-    total, features = np.zeros(FIRST_MODEL + len(models)), np.zeros(FIRST_MODEL + len(models))
+    total, features = np.zeros(GENERAL_MODEL + len(models)), np.zeros(GENERAL_MODEL + len(models))
     for row in derivation:
         is_last = row == derivation[-1]
         _step(options, models, hypothesis, row, is_last, hypothesis["states"], features)
@@ -152,7 +150,7 @@ def _step(
     option, previous, is_first = options[row], options[old["option"]], old["option"] < 0
     jump = option["start"] - (0 if is_first else previous["end"])
     features[DISTORTION] = abs(jump)
-    for feature in range(REORDERING, FIRST_MODEL):
+    for feature in range(REORDERING, GENERAL_MODEL):
         features[feature] = 0
     turn = orientation(jump == 0, not is_first and option["end"] == previous["start"])
     features[REORDERING + turn] = option["orientations"][0, turn]
@@ -164,7 +162,7 @@ def _step(
             word = option["words"][at] if at < option["length"] else BOUNDARY_KEY
             log_probability, state = advance(models[index], state, word)
             total += log_probability
-        features[FIRST_MODEL + index], states[index] = total, state
+        features[GENERAL_MODEL + index], states[index] = total, state
 
 
 @_compile
@@ -178,7 +176,7 @@ def _estimate(options: Records, models: Models, weights: Floats) -> tuple[Floats
             state = 0
             for at in range(option["length"]):
                 log_probability, state = advance(model, state, option["words"][at])
-                estimates[row] += weights[FIRST_MODEL + index] * log_probability
+                estimates[row] += weights[GENERAL_MODEL + index] * log_probability
     return own, own + estimates
 
 

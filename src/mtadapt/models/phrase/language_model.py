@@ -26,6 +26,8 @@ _SLOT = np.dtype(
         ("state", np.int32),  # Its longest ending that some n-gram extends.
     ]
 )
+NO_MODEL = np.zeros(2, _SLOT)  # It gives every word a log probability of zero.
+_REWARDED_ORDER = 4
 _USUAL_DISCOUNTS = np.array([0.5, 1, 1.5])
 
 
@@ -63,6 +65,16 @@ def estimate(text: Text, order: int = 5) -> LanguageModel:
     return model
 
 
+def rewarding(words: Keys, rewards: NDArray[np.float64]) -> LanguageModel:
+    """A table of the same form that rewards a word for each n-gram of a small text that it ends.
+
+    `words` has boundaries as a `Text` does. Where an n-gram repeats, its first reward counts.
+    """
+    model = np.zeros(1 << (2 * _REWARDED_ORDER * len(words)).bit_length(), _SLOT)
+    _add_rewards(model, words, rewards)
+    return model
+
+
 @njit(cache=True, nogil=True)
 def advance(model: LanguageModel, state: int, word: np.uint64) -> tuple[float, int]:
     """The log probability of `word` after `state`, and the state that follows."""
@@ -80,6 +92,23 @@ def advance(model: LanguageModel, state: int, word: np.uint64) -> tuple[float, i
 @njit(cache=True, nogil=True)
 def start_state(model: LanguageModel) -> int:
     return advance(model, 0, BOUNDARY_KEY)[1]
+
+
+@njit(cache=True, nogil=True)
+def _add_rewards(model: LanguageModel, words: Keys, rewards: NDArray[np.float64]) -> None:
+    contexts = [0]  # The slots of the n-grams that end at the last word, shortest first.
+    for at, word in enumerate(words):
+        slots = [0]
+        for context in contexts:
+            key = _key(context, word)
+            slot = _find(model, key)
+            if not model[slot]["key"]:
+                new, shorter = model[slot], slots[-1]
+                new["key"], new["shorter"] = key, shorter
+                new["log_probability"] = model[shorter]["log_probability"] + rewards[at]
+                new["state"] = slot if len(slots) < _REWARDED_ORDER else shorter
+            slots.append(slot)
+        contexts = slots[: 2 if word == BOUNDARY_KEY else _REWARDED_ORDER]
 
 
 def _count(text: Text, order: int) -> list[_Level]:

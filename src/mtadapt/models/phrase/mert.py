@@ -26,9 +26,10 @@ def optimise(
 ) -> Floats:
     """Sentence i has candidates `starts[i] : starts[i + 1]`, with sacreBLEU's `counts`."""
     rng = np.random.default_rng(seed)
+    axes = np.eye(len(weights))[features.any(axis=0)]  # The rest would only drift.
     for _ in range(_SWEEPS):
-        random = rng.normal(size=(len(weights), len(weights))) * (abs(weights) + 0.01)
-        for direction in rng.permutation(np.concatenate([np.eye(len(weights)), random])):
+        random = rng.normal(size=(len(axes), len(axes))) @ axes * (abs(weights) + 0.01)
+        for direction in rng.permutation(np.concatenate([axes, random])):
             direction /= abs(direction).sum()
             cost = 2 * _PULL * (weights - prior) @ direction, _PULL * direction @ direction
             step = best_step(features @ weights, features @ direction, counts, starts, cost)

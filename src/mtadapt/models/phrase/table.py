@@ -4,6 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from mtadapt.models.phrase.features import TABLE_SCORES
 from mtadapt.models.phrase.words import MIXER, Text
 from mtadapt.text.words import Keys
 
@@ -11,13 +12,14 @@ Table = NDArray[np.void]
 
 LONGEST_PHRASE = 6
 MONOTONE, SWAP, APART = range(3)
+GENERAL, SYNTHETIC, MEMORY = range(3)  # Where a pair of sentences comes from.
 
 # Rows are sorted by source, and then best first.
 ROW = np.dtype(
     [
         ("source", np.uint64),  # A key from `phrase_keys`.
         ("words", np.int32, LONGEST_PHRASE),  # Ids in the target vocabulary, padded with zeros.
-        ("scores", np.float32, 4),  # Logs of p(t|s), p(s|t), and their lexical weights.
+        ("scores", np.float32, TABLE_SCORES),  # The first features.
         ("orientations", np.float32, (2, 3)),  # Logs, towards the previous phrase and the next.
     ]
 )
@@ -25,14 +27,21 @@ ROW = np.dtype(
 _TRANSLATIONS_KEPT = 20
 _DISCOUNT = 0.7  # Most pairs occur once, and relative frequency would trust them too much.
 _ORIENTATION_PRIOR = 1.5
+_WORTH = np.array([1.0, 1, 5])  # Of an occurrence, by where it comes from.
 
 # The columns of an occurrence. Phrases are given by their first position and their length.
-_SOURCE, _SOURCE_LENGTH, _TARGET, _TARGET_LENGTH, _BEFORE, _AFTER = range(6)
+_SOURCE_SPAN, _TARGET_SPAN, _ORIENTATIONS = slice(0, 2), slice(2, 4), slice(4, 6)
 
 
-def build_table(source: Text, target: Text, links: NDArray[np.intp]) -> Table:
+def build_table(
+    source: Text, target: Text, links: NDArray[np.intp], origins: NDArray[np.intp]
+) -> Table:
+    """`origins` has an entry for each pair of sentences. A phrase must keep its figures."""
     found = _extract(_reach(source, links), _reach(target, links[:, ::-1]), source.ids, target.ids)
-    spans = found[_SOURCE : _SOURCE_LENGTH + 1], found[_TARGET : _TARGET_LENGTH + 1]
+    found = found[
+        :, source.figures_in(*found[_SOURCE_SPAN]) == target.figures_in(*found[_TARGET_SPAN])
+    ]
+    spans = found[_SOURCE_SPAN], found[_TARGET_SPAN]
     source_keys, target_keys = (
         phrase_keys(text.keys(), *span) for text, span in zip((source, target), spans, strict=True)
     )
@@ -40,19 +49,25 @@ def build_table(source: Text, target: Text, links: NDArray[np.intp]) -> Table:
 
     table = np.zeros(len(first), ROW)
     table["source"] = source_keys[first]
+    origin = source.spread(origins)[spans[0][0]]
+    by_origin = np.bincount(pair * 3 + origin, minlength=3 * len(table)).reshape(-1, 3)
+    worth = by_origin @ _WORTH
     for column, keys in enumerate((source_keys, target_keys)):
         phrase = np.unique(keys[first], return_inverse=True)[1]
         table["scores"][:, column] = np.log(
-            (counts - _DISCOUNT) / np.bincount(phrase, counts)[phrase]
+            worth * (1 - _DISCOUNT / counts) / np.bincount(phrase, worth)[phrase]
         )
     for column, sums, (start, length) in (
-        (2, _lexical_sums(target, source, links[:, ::-1]), spans[1]),
-        (3, _lexical_sums(source, target, links), spans[0]),
+        (2, _lexical_sums(target, source, links[:, ::-1], origins), spans[1]),
+        (3, _lexical_sums(source, target, links, origins), spans[0]),
     ):
         best = np.full(len(table), -np.inf)
         np.maximum.at(best, pair, sums[start + length] - sums[start])
         table["scores"][:, column] = best
-    for side, orientations in enumerate(found[_BEFORE:]):
+    table["scores"][:, 4:] = np.transpose(
+        [counts == 1, by_origin[:, MEMORY] > 0, by_origin[:, SYNTHETIC] == counts]
+    )
+    for side, orientations in enumerate(found[_ORIENTATIONS]):
         seen = np.bincount(pair * 3 + orientations, minlength=3 * len(table)).reshape(-1, 3)
         prior = _ORIENTATION_PRIOR * (seen.sum(axis=0) + 1) / (seen.sum() + 3)
         table["orientations"][:, side] = np.log((seen + prior) / (counts + prior.sum())[:, None])
@@ -72,7 +87,7 @@ def phrase_keys(words: Keys, starts: NDArray[np.integer], lengths: NDArray[np.in
 
 
 def _best_translations(table: Table) -> Table:
-    order = np.lexsort((-table["scores"] @ [1, 0.5, 0.3, 0.3], table["source"]))
+    order = np.lexsort((-table["scores"][:, :4] @ [1, 0.5, 0.3, 0.3], table["source"]))
     sources = table["source"][order]
     ranks = np.arange(len(order)) - np.searchsorted(sources, sources)
     return table[order[ranks < _TRANSLATIONS_KEPT]]
@@ -86,7 +101,9 @@ def _reach(text: Text, links: NDArray[np.intp]) -> NDArray[np.intp]:
     return reach
 
 
-def _lexical_sums(explained: Text, given: Text, links: NDArray[np.intp]) -> NDArray[np.float64]:
+def _lexical_sums(
+    explained: Text, given: Text, links: NDArray[np.intp], origins: NDArray[np.intp]
+) -> NDArray[np.float64]:
     """Running sums of each word's log probability, averaged over the words that it is linked to.
 
     A consistent pair holds all the links of its words, so its lexical weight is a difference.
@@ -96,8 +113,8 @@ def _lexical_sums(explained: Text, given: Text, links: NDArray[np.intp]) -> NDAr
     nothing = len(given.vocabulary)
     causes = np.concatenate([given.ids[links[:, 1]], np.full(len(unlinked), nothing)])
     keys = causes * len(explained.vocabulary) + explained.ids[at]
-    _, entry, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    probabilities = counts[entry] / np.bincount(causes)[causes]
+    entry, worth = np.unique(keys, return_inverse=True)[1], _WORTH[explained.spread(origins)[at]]
+    probabilities = np.bincount(entry, worth)[entry] / np.bincount(causes, worth)[causes]
     return np.cumulative_sum(
         np.log(np.bincount(at, probabilities) / np.bincount(at)), include_initial=True
     )

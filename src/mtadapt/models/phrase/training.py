@@ -12,21 +12,19 @@ from mtadapt.base.lines import Bitext, Pair, read_lines, read_pairs
 from mtadapt.config.corpora import Languages
 from mtadapt.metrics.catalogue import make_metrics
 from mtadapt.models.interface import MAX_CHARACTERS
+from mtadapt.models.memory.memory import Memory
 from mtadapt.models.phrase.alignment import align
 from mtadapt.models.phrase.decoder import Floats
-from mtadapt.models.phrase.language_model import estimate
+from mtadapt.models.phrase.features import DOMAIN_MODEL, GENERAL_MODEL, STARTING_WEIGHTS, in_order
+from mtadapt.models.phrase.language_model import NO_MODEL, estimate
 from mtadapt.models.phrase.mert import optimise
 from mtadapt.models.phrase.model import PhraseModel
-from mtadapt.models.phrase.table import build_table
+from mtadapt.models.phrase.table import GENERAL, MEMORY, SYNTHETIC, build_table
 from mtadapt.models.phrase.translator import PhraseTranslator
 from mtadapt.models.phrase.words import Text, lower_cased, true_cased
 
 log = logging.getLogger(__name__)
 
-# In the order of the decoder's features. Their magnitudes sum to about one.
-_STARTING_WEIGHTS = np.array(
-    [0.03, 0.05, 0.02, 0.05, 0.15, -0.01, -0.05, -0.15, -0.15, -0.05, -0.03, *[0.03] * 6, 0.09]
-)
 _LANGUAGE_MODEL_SHARES = np.array([0.3, 0.7])
 _MOST_DOMAIN_WORDS = 50_000
 _CANDIDATES = 60
@@ -42,26 +40,35 @@ def train_phrase_model(
     built.save(model)
 
 
-def build_model(pairs: Sequence[Pair], languages: Languages) -> PhraseModel:
-    log.info("Aligning %s pairs", f"{len(pairs):,}")
-    sources, targets = zip(*pairs, strict=True)
+def build_model(
+    general: Sequence[Pair],
+    languages: Languages,
+    synthetic: Sequence[Pair] = (),
+    memory: Sequence[Pair] = (),
+) -> PhraseModel:
+    sources, targets = zip(*general, *synthetic, *memory, strict=True)
+    log.info("Aligning %s pairs", f"{len(sources):,}")
+    origins = np.repeat([GENERAL, SYNTHETIC, MEMORY], [len(general), len(synthetic), len(memory)])
     source, target = Text.of(lower_cased(sources)), Text.of(true_cased(targets))
-    table = build_table(source, target, align(source, target))
+    table = build_table(source, target, align(source, target), origins)
     log.info("Kept %s phrase pairs", f"{len(table):,}")
-    words = source.vocabulary, target.vocabulary
-    return PhraseModel(table, *words, [], (estimate(target),), _STARTING_WEIGHTS, languages)
+    words, weights = (source.vocabulary, target.vocabulary), in_order(STARTING_WEIGHTS)
+    return PhraseModel(table, estimate(target), NO_MODEL, *words, [], weights, languages)
 
 
 def add_domain(model: PhraseModel, lines: Iterable[str]) -> None:
     """Give a model a second language model, and words to guess from."""
     sentences = true_cased(lines)
-    counts = Counter(word for words in sentences for word in words if word.isalpha())
+    counts = Counter(word for words, _ in sentences for word in words if word.isalpha())
     model.domain_words = [word for word, _ in counts.most_common(_MOST_DOMAIN_WORDS)]
-    model.language_models += (estimate(Text.of(sentences)),)
-    model.weights = np.append(model.weights[:-1], model.weights[-1] * _LANGUAGE_MODEL_SHARES)
+    model.domain_model = estimate(Text.of(sentences))
+    both = [GENERAL_MODEL, DOMAIN_MODEL]
+    model.weights[both] = model.weights[both].sum() * _LANGUAGE_MODEL_SHARES
 
 
-def tune(model: PhraseModel, dev: Sequence[Pair], rounds: int = 5) -> None:
+def tune(
+    model: PhraseModel, dev: Sequence[Pair], rounds: int = 5, memory: Memory | None = None
+) -> None:
     """Decode, add the candidates to those of earlier rounds, and optimise on them all.
 
     The model is left with the weights whose own translations scored best.
@@ -74,7 +81,7 @@ def tune(model: PhraseModel, dev: Sequence[Pair], rounds: int = 5) -> None:
     bleu = make_metrics(model.languages.target)["bleu"]
     counts_of: list[dict[str, Sequence[float]]] = [{} for _ in sources]
     lists: list[dict[bytes, Sequence[float]]] = [{} for _ in sources]  # Features to counts.
-    translator, tried, prior = PhraseTranslator(model), [], model.weights
+    translator, tried, prior = PhraseTranslator(model, memory=memory), [], model.weights
     for round_ in range(rounds + 1):
         found = translator.candidates(sources, _CANDIDATES if round_ < rounds else 1)
         for candidates, reference, known, seen in zip(

@@ -10,20 +10,24 @@ from numpy.typing import NDArray
 
 from mtadapt.base.parallel import job_cores
 from mtadapt.models.interface import Hypothesis, Translator, distinct
+from mtadapt.models.memory.memory import Memory
 from mtadapt.models.phrase import decoder
-from mtadapt.models.phrase.decoder import COPIED, FAMILIAR, OPTION, PHRASES, WORDS, Floats, Records
+from mtadapt.models.phrase.decoder import OPTION, Floats, Records
+from mtadapt.models.phrase.features import COPIED, FAMILIAR, PHRASES, WORDS
 from mtadapt.models.phrase.guesses import Guess, Guesser
+from mtadapt.models.phrase.language_model import NO_MODEL, LanguageModel, rewarding
 from mtadapt.models.phrase.model import PhraseModel
 from mtadapt.models.phrase.table import LONGEST_PHRASE, phrase_keys
-from mtadapt.models.phrase.words import first_word
+from mtadapt.models.phrase.words import BOUNDARY, FIGURE, Sentence, first_word
 from mtadapt.text.words import join_words, keys_of, split_words
 
 BEAM_SIZE = 30
 DISTORTION_LIMIT = 6
 _DERIVATIONS_PER_READING = 5
+_MATCHES = 4
 
 # What a word that the table lacks is scored as.
-_UNKNOWN_SCORES = [-3, -3, -3, -3]
+_UNKNOWN_SCORES = [-3, -3, -3, -3, 0, 0, 0]
 _UNKNOWN_ORIENTATIONS = np.log([0.6, 0.15, 0.25])
 
 
@@ -33,12 +37,16 @@ class Candidate(NamedTuple):
 
 
 class PhraseTranslator(Translator):
-    def __init__(self, model: PhraseModel, beam_size: int = BEAM_SIZE) -> None:
+    def __init__(
+        self, model: PhraseModel, beam_size: int = BEAM_SIZE, memory: Memory | None = None
+    ) -> None:
+        self.memory = Memory.of([]) if memory is None else memory
         self.model, self.beam_size, self.languages = model, beam_size, model.languages
         self.sources = model.table["source"].copy()
         self.guesser = Guesser(model, self.sources) if model.domain_words else None
         self.target_keys = keys_of(model.target_words)
         self.spellings = dict(zip(self.target_keys.tolist(), model.target_words, strict=True))
+        self.vocabulary = set(model.target_words)
         self._word_options = lru_cache(100_000)(self._make_word_options)
 
     def knows_word(self, word: str) -> bool:
@@ -82,25 +90,48 @@ class PhraseTranslator(Translator):
         return options[np.lexsort((options["end"], options["start"]))]
 
     def _search(self, line: str, count: int) -> list[Candidate]:
-        words = split_words(line)
-        options, models = self.options(words), self.model.language_models
+        source, model = self._read(line), self.model
+        options = self.options(source.words)
+        models = model.general_model, model.domain_model, self._like_matches(line)
         paths = decoder.decode(
-            options, models, self.model.weights, self.beam_size, DISTORTION_LIMIT, count
+            options, models, model.weights, self.beam_size, DISTORTION_LIMIT, count
         )
-        is_capital = any(words[at][0].isupper() for at in first_word(words))
         return [
             Candidate(
-                self._spell(options["words"][path], is_capital),
-                decoder.features_of(options, models, path),
+                self._spell(options[path], source), decoder.features_of(options, models, path)
             )
             for path in paths
         ]
 
-    def _spell(self, keys: NDArray[np.uint64], is_capital: bool) -> str:
+    def _read(self, line: str) -> Sentence:
+        return (
+            Sentence.of(line) if self.model.figures_are_alike else Sentence(split_words(line), [])
+        )
+
+    def _like_matches(self, line: str) -> LanguageModel:
+        """Rewards for the n-grams of the closest matches' translations, the more the closer."""
+        words, rewards = [BOUNDARY], [0.0]
+        for match in self.memory.closest(line, _MATCHES):
+            target = self._read(match.target).words
+            for at in first_word(target):
+                if (lower := target[at].lower()) in self.vocabulary:
+                    target[at] = lower
+            words += [*target, BOUNDARY]
+            rewards += [match.similarity**2] * (len(target) + 1)
+        return rewarding(keys_of(words), np.array(rewards)) if len(words) > 1 else NO_MODEL
+
+    def _spell(self, used: Records, source: Sentence) -> str:
+        keys = used["words"]
         words = [self.spellings[key] for key in keys[keys != 0].tolist()]
-        for at in first_word(words) if is_capital else ():
-            words[at] = words[at][0].upper() + words[at][1:]
-        return join_words(words)
+        if any(source.words[at][0].isupper() for at in first_word(source.words)):
+            for at in first_word(words):
+                words[at] = words[at][0].upper() + words[at][1:]
+        if not source.figures:
+            return join_words(words)
+        places = (at for at, word in enumerate(source.words) if word == FIGURE)
+        figures = dict(zip(places, source.figures, strict=True))
+        covered = (at for span in used[["start", "end"]].tolist() for at in range(*span))
+        return Sentence(words, [figures[at] for at in covered if at in figures]).spelled()
 
     def _from_table(self, rows: NDArray[np.intp]) -> Records:
         entries, options = self.model.table[rows], np.zeros(len(rows), OPTION)
