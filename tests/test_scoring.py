@@ -53,13 +53,45 @@ def test_scores_and_signatures_are_sacrebleus_with_several_references(monkeypatc
         assert row[f"{key}_signature"] == str(metric.get_signature())
 
 
-def test_quick_ter_is_sacrebleus_even_where_its_band_bites():
-    rng = random.Random(0)
-    words = [str(rng.randrange(60)) for _ in range(70)]
-    pairs = [(words[cut:] + words[:keep], words) for cut in (3, 24, 30, 55) for keep in (0, 2, 24)]
-    lines, references = ([" ".join(side) for side in sides] for sides in zip(*pairs, strict=True))
-    (ours,) = make_metrics("es")["ter"].statistics([lines], [references])
-    assert ours == sacrebleu.TER()._extract_corpus_statistics(lines, [references])
+def shuffled_phrases(rng, length, vocabulary):
+    """A line and a reference that share phrases, in another order and with other words between."""
+    words = [rng.choice(vocabulary) for _ in range(length)]
+    line = list(words)
+    for _ in range(rng.randrange(6)):
+        start, size, place = rng.randint(0, len(line)), rng.randint(1, 12), rng.randint(0, length)
+        phrase = line[start : start + size]
+        del line[start : start + size]
+        line[place:place] = rng.choice([phrase, phrase, [], rng.choices(vocabulary, k=size)])
+    return " ".join(line), " ".join(words)
+
+
+@pytest.mark.parametrize("language", ["es", "zh"])
+def test_every_sentences_score_is_sacrebleus(language):
+    rng = random.Random(language)
+    vocabulary = [*"aAbcñ.,-猫狗", "1", "1.5", "it's", "&amp;", "(el", "the", "cat", "dog\u00a0"]
+    pairs = [
+        shuffled_phrases(rng, rng.randrange(16), vocabulary[: rng.randint(2, len(vocabulary))])
+        for _ in range(150)
+    ]
+    # These pass TER's limits: its band, the distance of a move, and the number of trials.
+    numbers = list(map(str, range(70)))
+    pairs += [shuffled_phrases(rng, 70, numbers), shuffled_phrases(rng, 30, "ab")]
+    pairs += [(" ".join(numbers[cut:] + numbers[:3]), " ".join(numbers)) for cut in (24, 30, 55)]
+    pairs += [("69", " ".join(numbers)), (" ".join(numbers), "0"), ("a", ""), ("", "a")]
+    pairs += [("b's", "b's's")]
+    is_asian = language == "zh"
+    theirs = {
+        "bleu": sacrebleu.BLEU(trg_lang=language),
+        "ter": sacrebleu.TER(normalized=is_asian, asian_support=is_asian),
+        "chrf": sacrebleu.CHRF(),
+    }
+    ours = make_metrics(language)
+    for (line, reference), (other, _) in zip(pairs, pairs[-1:] + pairs, strict=False):
+        references = [[reference], [other]][: rng.randint(1, 2) if len(line) < 50 else 1]
+        for key, metric in theirs.items():
+            ((counts,),) = ours[key].statistics([[line]], references)
+            expected = metric.corpus_score([line], references).score
+            assert ours[key].score(counts) == pytest.approx(expected), (key, line, references)
 
 
 def test_paired_test_tells_a_real_gain_from_chance():

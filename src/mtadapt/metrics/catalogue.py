@@ -1,9 +1,8 @@
-"""Metrics as per-sentence statistics that add up. All but METEOR are sacreBLEU's."""
+"""The metrics, set up for a language. sacreBLEU supplies their tokenisers and signatures."""
 
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
-from typing import Protocol
+from typing import Any
 
 import numpy as np
 from sacrebleu.metrics import base
@@ -13,10 +12,12 @@ from sacrebleu.metrics.ter import TER
 
 from mtadapt.base.errors import InputError
 from mtadapt.metrics.meteor import Meteor
-from mtadapt.metrics.ter import quick_ter
+from mtadapt.metrics.metric import Lines, Metric
+from mtadapt.metrics.ngrams import Bleu, Chrf
+from mtadapt.metrics.ter import Ter
 from mtadapt.text.languages import base_of
 
-Lines = Sequence[str]
+Metrics = dict[str, Metric[Any]]
 
 TITLES = {"bleu": "BLEU", "ter": "TER", "meteor": "METEOR", "chrf": "chrF"}
 LOWER_IS_BETTER = {"ter"}
@@ -25,48 +26,9 @@ LOWER_IS_BETTER = {"ter"}
 _BY_CHARACTER = {"bo", "km", "lo", "my", "th"}
 
 
-class Metric(Protocol):
-    signature: str
-
-    def statistics(
-        self, systems: Sequence[Lines], references: Sequence[Lines]
-    ) -> list[list[Sequence[float]]]:
-        """Counts by system and sentence."""
-        ...
-
-    def score(self, sums: Sequence[float]) -> float:
-        """The score, out of 100, of sentences whose counts add up to `sums`."""
-        ...
-
-
-class _SacreMetric:
-    def __init__(self, metric: base.Metric, references: int) -> None:
-        self.metric = metric
-        metric.num_refs = references
-        self.signature = str(metric.get_signature())
-
-    def statistics(
-        self, systems: Sequence[Lines], references: Sequence[Lines]
-    ) -> list[list[Sequence[float]]]:
-        metric = self.metric
-        prepared = metric._cache_references(references)
-
-        @cache  # Systems often agree.
-        def count(row: int, line: str) -> Sequence[float]:
-            return metric._compute_segment_statistics(
-                metric._preprocess_segment(line), prepared[row]
-            )
-
-        with quick_ter():
-            return [[count(*numbered) for numbered in enumerate(lines)] for lines in systems]
-
-    def score(self, sums: Sequence[float]) -> float:
-        return float(self.metric._compute_score_from_stats(list(sums)).score)
-
-
 def make_metrics(
     language: str, references: int = 1, synonyms: Path | None = None, tokeniser: str | None = None
-) -> dict[str, Metric]:
+) -> Metrics:
     language = base_of(language)
     tokeniser = tokeniser or ("char" if language in _BY_CHARACTER else None)
     try:
@@ -76,14 +38,24 @@ def make_metrics(
             f'Scoring `{language}` needs `pip install "sacrebleu[{language}]"`.'
         ) from None
     is_asian = language in ("ja", "zh")
+    ter = TER(normalized=is_asian, asian_support=is_asian)
     return {
-        "bleu": _SacreMetric(bleu, references),
-        "ter": _SacreMetric(TER(normalized=is_asian, asian_support=is_asian), references),
+        "bleu": Bleu(bleu.tokenizer, _signature(bleu, references)),
+        "ter": Ter(ter.tokenizer, _signature(ter, references)),
         "meteor": Meteor(language, bleu.tokenizer, synonyms),
-        "chrf": _SacreMetric(CHRF(), references),
+        "chrf": Chrf(_signature(CHRF(), references)),
     }
 
 
+def corpus_scores(metric: Metric[Any], systems: Sequence[Lines], reference: Lines) -> list[float]:
+    counts = metric.statistics(systems, [reference])
+    return [metric.score(np.sum(rows, axis=0).tolist()) for rows in counts]
+
+
 def bleu_scores(systems: Sequence[Lines], reference: Lines, language: str) -> list[float]:
-    bleu = make_metrics(language)["bleu"]
-    return [bleu.score(np.sum(rows, axis=0)) for rows in bleu.statistics(systems, [reference])]
+    return corpus_scores(make_metrics(language)["bleu"], systems, reference)
+
+
+def _signature(metric: base.Metric, references: int) -> str:
+    metric.corpus_score(["a"], [["a"]] * references)  # It learns their number only by scoring.
+    return str(metric.get_signature())

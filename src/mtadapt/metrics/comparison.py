@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from mtadapt.base.errors import InputError
 from mtadapt.base.parallel import map_in_processes
-from mtadapt.metrics.catalogue import LOWER_IS_BETTER, TITLES, Lines, Metric
+from mtadapt.metrics.catalogue import LOWER_IS_BETTER, TITLES, Metrics
 from mtadapt.metrics.diagnosis import diagnose, word_counts
+from mtadapt.metrics.metric import Lines
 from mtadapt.metrics.significance import bootstrap
 
 # TER and METEOR take more than quadratic time in a line's length.
@@ -22,7 +23,7 @@ class Comparison:
     """The first system is the baseline, against which the others are tested."""
 
     def __init__(
-        self, systems: Mapping[str, Lines], references: Sequence[Lines], metrics: dict[str, Metric]
+        self, systems: Mapping[str, Lines], references: Sequence[Lines], metrics: Metrics
     ) -> None:
         for name, lines in [*systems.items(), *(("the reference", r) for r in references)]:
             if (words := word_counts(lines)).max() > MAX_WORDS:
@@ -91,9 +92,7 @@ def _listed(words: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def _count(
-    metrics: dict[str, Metric], systems: int, texts: list[Lines]
-) -> dict[str, NDArray[np.float64]]:
+def _count(metrics: Metrics, systems: int, texts: list[Lines]) -> dict[str, NDArray[np.float64]]:
     return {
         key: np.array(metric.statistics(texts[:systems], texts[systems:]), np.float64)
         for key, metric in metrics.items()

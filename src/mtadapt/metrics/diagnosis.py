@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mtadapt.metrics.catalogue import Lines
+from mtadapt.metrics.metric import Lines
 from mtadapt.text.words import is_repeating
 
 

@@ -2,20 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mtadapt.metrics.alignment import align
+from mtadapt.metrics.metric import Counts, Metric
 from mtadapt.metrics.synonyms import read_synonyms
 from mtadapt.text.stems import stemmer
 
 _SYNONYM, _STEM, _EXACT = 1, 2, 3
 
 
-class Meteor:
+class Meteor(Metric[list[str]]):
     def __init__(
         self, language: str, tokenise: Callable[[str], str], synonyms: Path | None = None
     ) -> None:
@@ -31,21 +31,14 @@ class Meteor:
                     self.senses[stem].add(sense)
         self.signature = f"def:2005|case:lc|lang:{language}|stages:{'+'.join(stages)}"
 
-    def statistics(
-        self, systems: Sequence[Sequence[str]], references: Sequence[Sequence[str]]
-    ) -> list[list[Sequence[float]]]:
-        """Matches, chunks and both lengths, against the reference that scores best."""
-        words = cache(lambda line: self.tokenise(line).lower().split())
-        count = cache(lambda line, reference: self._count(words(line), words(reference)))
-        return [
-            [
-                max((count(line, reference) for reference in alternatives), key=self.score)
-                for line, *alternatives in zip(lines, *references, strict=True)
-            ]
-            for lines in systems
-        ]
+    def prepare(self, line: str) -> list[str]:
+        return self.tokenise(line).lower().split()
 
-    def score(self, sums: Sequence[float]) -> float:
+    def count(self, line: list[str], references: Sequence[list[str]]) -> Counts:
+        """Matches, chunks and both lengths, against the reference that scores best."""
+        return self.best([self._count(line, reference) for reference in references])
+
+    def score(self, sums: Counts) -> float:
         matches, chunks, hypothesis_length, reference_length = sums
         if not matches:
             return 0.0

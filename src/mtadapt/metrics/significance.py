@@ -1,11 +1,12 @@
 """Bootstrap intervals and paired tests, as arithmetic on per-sentence statistics."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mtadapt.metrics.catalogue import Metric
+from mtadapt.metrics.metric import Metric
 
 RESAMPLES = 1000
 SIGNIFICANCE_LEVEL = 0.05
@@ -35,7 +36,7 @@ class Estimate:
         return Estimate(self.score - other.score, self.resampled - other.resampled)
 
 
-def bootstrap(metric: Metric, statistics: NDArray[np.float64]) -> list[Estimate]:
+def bootstrap(metric: Metric[Any], statistics: NDArray[np.float64]) -> list[Estimate]:
     """An estimate for each system of `statistics` [system, sentence, count].
 
     All systems and metrics get the same resamples, so the estimates can be subtracted.

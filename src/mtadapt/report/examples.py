@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from mtadapt.metrics.catalogue import Lines
 from mtadapt.metrics.comparison import Comparison
+from mtadapt.metrics.metric import Lines
 
 Marked = list[tuple[str, bool]]  # Runs of words, and whether each differs.
 

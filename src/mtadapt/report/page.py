@@ -9,9 +9,10 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from mtadapt.base.lines import read_lines
-from mtadapt.metrics.catalogue import LOWER_IS_BETTER, TITLES, Lines
+from mtadapt.metrics.catalogue import LOWER_IS_BETTER, TITLES
 from mtadapt.metrics.comparison import Comparison
 from mtadapt.metrics.diagnosis import word_counts
+from mtadapt.metrics.metric import Lines
 from mtadapt.metrics.significance import RESAMPLES, SIGNIFICANCE_LEVEL
 from mtadapt.report.charts import Axis, Histograms, LineChart
 from mtadapt.report.examples import extremes
