@@ -40,7 +40,21 @@ def workbook(rows):
     return content.getvalue()
 
 
+def zipped(**members):
+    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+        for suffix, text in members.items():
+            archive.writestr(f"a[1].{suffix}", text)
+    return content.getvalue()
+
+
+CONTROLLED = tmx(
+    *([("en", s.replace(" ", "&#xB;")), ("es", t.replace(" ", "\x1f"))] for s, t in PAIRS)
+)
 SAVED_AS = [
+    ("a.tmx", CONTROLLED),
+    ("a.xml", CONTROLLED.encode("utf-16")),
+    ("a.zip", zipped(csv=CSV, txt="Read me")),
+    ("a.tsv", 'en;es\nRed, big;Rojo, grande\nSay "hi";"Di; ¡hola!"\n'),
     ("a.csv", CSV),
     ("a.CSV.gz", gzip.compress(CSV.encode())),
     ("a.csv", "\ufeffEN,es-ES\r\n" + CSV.replace("\n", "\r\n,\r\n\r\n")),
@@ -99,6 +113,7 @@ REFUSED = [
     ("a.csv", 'en,es\r"a\nb",c\rd,e\rf,g\r', "CR alone"),
     ("a.csv", "en,fr\nRed,Rouge\n", "None of the 1 units"),
     ("a.csv", "sku,name,nombre\n1,Red,Rojo\n2,Big,Grande\n", "which `columns`"),
+    ("a.csv", "name,description,price\nDog,A pet,20\n", "which `columns`"),
     ("a.jsonl", '{"en": "a", "es": "b"}\n[', "Line 2 of a.jsonl is not a JSON object"),
     ("a.tmx", tmx([("en", "a"), ("es-ES", "b")], [("en", "a"), ("es-MX", "c")]), "could mean"),
     ("a.tmx", tmx([("en", "a"), ("fr", "b")]), "holds only en, fr"),
@@ -136,6 +151,48 @@ def test_xliff_gives_confirmed_segments_without_their_codes(tmp_path):
     <group translate="no"><trans-unit><source>a</source><target>no</target></trans-unit></group>"""
     content = f'<xliff><file source-language="es" target-language="en">{units}</file></xliff>'
     assert read(tmp_path, "a.xlf", content) == [("One.", "Uno."), ("Two.", "Dos."), ("d", "a b c")]
+
+
+@pytest.mark.parametrize(
+    ("content", "target", "pair"),
+    [
+        ("id,source,target\nhome,house,rumah\n", "id", ("house", "rumah")),
+        ("product_id,en,id\n7,house,rumah\n", "id", ("house", "rumah")),
+        ("No,English,Translation\n1,house,hus\n", "no", ("house", "hus")),
+        ("en,es,mtadapt\nsun,x,needs review\ndog,perro\ncat,#N/A\n", "es", ("dog", "perro")),
+    ],
+)
+def test_table_gives_only_peoples_text(tmp_path, content, target, pair):
+    assert read(tmp_path, "a.csv", content, Languages(source="en", target=target)) == [pair]
+
+
+def test_memoq_package_gives_only_confirmed_text(tmp_path):
+    unit = "<trans-unit {}><source>Red</source><target {}>{}</target></trans-unit>".format
+    units = [
+        unit('mq:status="Proofread"', "", '<mrk mtype="x-mq-tc" mq:tctype="del">Azul</mrk>Rojo'),
+        unit('mq:status="PreTranslated"', "", "no"),
+        unit("", 'state="translated" state-qualifier="mt-suggestion"', "no"),
+        unit('approved="yes"', 'state="final" state-qualifier="rejected-grammar"', "no"),
+    ]
+    content = f'<xliff xmlns:mq="MQXliff"><file>{"".join(units)}</file></xliff>'
+    assert read(tmp_path, "a.mqxlz", zipped(mqxliff=content, xml="<a/>")) == [("Red", "Rojo")]
+
+
+def test_plural_forms_are_read_by_their_rule(tmp_path):
+    forms = "".join(f'msgstr[{n}] "form {n}"\n' for n in range(6))
+    content = f'msgid "One file"\nmsgid_plural "%d files"\n{forms}# The end\n'
+    arabic = Languages(source="en", target="ar")
+    assert read(tmp_path, "a.po", content, arabic) == [
+        ("One file", "form 1"),
+        ("%d files", "form 3"),
+    ]
+
+
+def test_sgml_segments_may_span_lines(tmp_path):
+    (path := tmp_path / "a.sgm").write_text(
+        "<seg id=1>A &amp;\nB&copy</seg><seg></seg>\n<seg>C</seg>"
+    )
+    assert list(read_side(File(path="a.sgm"), path)) == ["A & B&copy", "", "C"]
 
 
 def test_swapped_or_wrong_language_is_caught():

@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from xxhash import xxh3_128
@@ -22,9 +22,31 @@ def each_path(files: Files) -> list[Path]:
 @contextmanager
 def atomically(path: Path) -> Iterator[Path]:
     """A place to write a file or folder, which replaces `path` if the block succeeds."""
+    with taking_turns(path), replacing(path) as partial:
+        yield partial
+
+
+@contextmanager
+def taking_turns(path: Path) -> Iterator[None]:
+    """Waits for any other writer of `path`. The lock ends with its holder, even a killed one."""
+    from filelock import FileLock  # It is slow to import.
+
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = path.with_name(f".{path.name}.partial.lock")
+    with FileLock(lock):
+        try:
+            yield
+        finally:
+            # While it is still held. filelock starts again if the file that it won is gone.
+            with suppress(OSError):
+                lock.unlink()
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """`atomically`, for a writer whose turn it is. It clears what a killed one left."""
     partial = path.with_name(f".{path.name}.partial")
     remove(partial)
-    partial.parent.mkdir(parents=True, exist_ok=True)
     try:
         yield partial
         if partial.is_dir():

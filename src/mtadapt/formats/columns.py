@@ -16,10 +16,20 @@ from mtadapt.text.languages import base_of
 ROWS_TO_JUDGE_BY = 20
 
 _ROLES = (
-    re.compile(r"(source|src|original)([ _]?(text|segment|string|term))?|msgid|term"),
-    re.compile(r"(target|tgt|trg|translation)([ _]?(text|segment|string|term))?|msgstr"),
+    re.compile(
+        r"(source|src|original)([ _]?(text|segment|string|term))?|msgid|term|default content"
+    ),
+    re.compile(
+        r"(target|tgt|trg|translat(ion|ed))([ _]?(text|segment|string|term|content))?|msgstr"
+    ),
 )
 _IDENTIFIER = re.compile(r"\S*[\d_]\S*|\w+(\.\w+)+")
+# The codes of Indonesian and Norwegian also head columns of keys and row numbers.
+_NOT_ALWAYS_LANGUAGES = ("id", "no")
+
+
+class NoColumnsError(InputError):
+    """No header fits, and nothing else tells the columns."""
 
 
 class Columns(NamedTuple):
@@ -29,13 +39,15 @@ class Columns(NamedTuple):
     has_header: bool = True
 
 
-def find_columns(rows: Sequence[Sequence[str]], file: File, languages: Languages) -> Columns:
+def find_columns(
+    rows: Sequence[Sequence[str]], file: File, languages: Languages, may_add_target: bool = False
+) -> Columns:
     """From the first rows. Anything above a header is a title."""
     rows = [[" ".join(cell.split()).casefold() for cell in row] for row in rows]
     if file.columns:
-        return _as_given(rows, file)
-    for index, cells in enumerate(rows):
-        source, target = (_headed(cells, side, file, languages) for side in (0, 1))
+        return _as_given(rows, file, may_add_target)
+    for index in range(len(rows)):
+        source, target = (_headed(rows[index:], side, file, languages) for side in (0, 1))
         if None not in (source, target) and source != target:
             return Columns(index + 1, source, target)
 
@@ -43,46 +55,74 @@ def find_columns(rows: Sequence[Sequence[str]], file: File, languages: Languages
     width = max((n + 1 for cells in rows for n, cell in enumerate(cells) if cell), default=0)
     first = next((n for n, cells in enumerate(rows) if sum(map(bool, cells)) >= min(2, width)), 0)
     cells = rows[first] if rows else []
-    source, target = (_headed(cells, side, file, languages) for side in (0, 1))
+    source, target = (_headed(rows[first:] or [[]], side, file, languages) for side in (0, 1))
     if (source, target) != (None, None) and not _is_translation(cells):
         return Columns(first + 1, source, target)
     used = [n for n in range(width) if any(n < len(cells) and cells[n] for cells in rows[first:])]
-    for column in used[:2] if len(used) > 2 else ():
-        texts = [cells[column] for cells in rows[first:] if column < len(cells) and cells[column]]
-        if 2 * sum(map(bool, map(_IDENTIFIER.fullmatch, texts))) > len(texts):
-            raise InputError(
-                f"No header of {file} names the languages; say which `columns` to read."
-            )
+    texts = [_texts_in(rows[first:], column) for column in used]
+    if len(used) > 2 and (any(map(_are_identifiers, texts[:2])) or any(map(_heads_numbers, texts))):
+        raise NoColumnsError(
+            f"No header of {file} names the languages; say which `columns` (or `--columns`) to use."
+        )
     source, target = [*used, 0, 1][:2] if len(used) != 1 else (used[0], used[0] + 1)
     return Columns(first, source, target, has_header=False)
 
 
-def _as_given(rows: Sequence[Sequence[str]], file: File) -> Columns:
+def _as_given(rows: Sequence[Sequence[str]], file: File, may_add_target: bool) -> Columns:
     assert file.columns
-    given = [file.columns.source, file.columns.target]
-    names = [column.casefold() for column in given if isinstance(column, str)]
-    for index, cells in enumerate(rows):
-        if set(names) <= set(cells):
-            source, target = (
-                cells.index(c.casefold()) if isinstance(c, str) else c and c - 1 for c in given
-            )
-            return Columns(index + bool(names), source, target, bool(names))
-    raise InputError(f"{file} has no header with the `columns` {' and '.join(names)}.")
+    given = [c.casefold() if isinstance(c, str) else c for c in dict(file.columns).values()]
+    names = [column for column in given if isinstance(column, str)]
+    may_lack_target = may_add_target and isinstance(given[0], str)
+    for needed in (names, names[:1]) if may_lack_target else (names,):
+        for index, cells in enumerate(rows):
+            if set(needed) <= set(cells):
+                numbers = {heading: n for n, heading in reversed([*enumerate(cells)])}
+                source, target = (c - 1 if isinstance(c, int) else numbers.get(c) for c in given)
+                return Columns(index + bool(names), source, target, bool(names))
+    raise NoColumnsError(f"{file} has no header with the `columns` {' and '.join(names)}.")
 
 
-def _headed(cells: Sequence[str], side: int, file: File, languages: Languages) -> int | None:
+def _headed(
+    rows: Sequence[Sequence[str]], side: int, file: File, languages: Languages
+) -> int | None:
     """The column whose heading is the language's code or name, or else the side's role."""
-    wanted = languages.codes[side]
+    wanted, cells = languages.codes[side], rows[0]
+    roles = [n for n, cell in enumerate(cells) if _ROLES[side].fullmatch(cell)]
     codes = {n: code for n, cell in enumerate(cells) if (code := _language_in(cell, wanted))}
+    for n in [n for n, code in codes.items() if code in _NOT_ALWAYS_LANGUAGES]:
+        if re.sub(r" ?\(.*", "", cells[n]) in _names_of(codes[n]):
+            continue
+        texts = _texts_in(rows[1:], n)
+        if roles or _are_identifiers(texts):
+            del codes[n]
+        elif n == 0 and texts and not any(" " in text for text in texts):
+            if len(codes) == 1:
+                raise InputError(
+                    f"In {file}, `{cells[n]}` could head keys or text; say which `columns` to read."
+                )
+            del codes[n]
     chosen = choose(wanted, codes.values(), file)
-    found = [n for n, code in codes.items() if code == chosen]
-    found = found or [n for n, cell in enumerate(cells) if _ROLES[side].fullmatch(cell)]
+    found = [n for n, code in codes.items() if code == chosen] or roles
     if len(found) > 1 and len({cells[n] for n in found}) > 1:
         options = " or ".join(cells[n] for n in found)
         raise InputError(
             f"In {file}, `{wanted}` could mean {options}; say which `columns` to read."
         )
     return found[0] if found else None
+
+
+def _texts_in(rows: Sequence[Sequence[str]], column: int) -> list[str]:
+    return [cells[column] for cells in rows if column < len(cells) and cells[column]]
+
+
+def _are_identifiers(texts: list[str]) -> bool:
+    return 2 * sum(map(bool, map(_IDENTIFIER.fullmatch, texts))) > len(texts)
+
+
+def _heads_numbers(texts: list[str]) -> bool:
+    """Such as `price` above figures, which shows that the first row is a header."""
+    are_words = [any(map(str.isalpha, text)) for text in texts]
+    return are_words[0] and len(texts) > 1 and not any(are_words[1:])
 
 
 def _language_in(cell: str, wanted: str) -> str | None:

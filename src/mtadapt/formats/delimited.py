@@ -13,6 +13,8 @@ from mtadapt.formats.streams import LONGEST_LINE, Stream, decode
 
 _LINES_TO_JUDGE_BY = 1000
 _STRAY_CR = re.compile("\r(?!\n|$)")
+# Only the rows that we filled in have this last cell.
+_OUR_CELL = re.compile(r'[\t;,|](?:mtadapt|"?needs review \(.*)(?=\r?$)')
 _QUOTED_CELLS = re.compile(r'(?:(?:"(?:[^"]|"")*+"|[^"\t\n]*+)(?:\t|\r?\n|\Z))*+')
 
 
@@ -30,9 +32,26 @@ class Delimited:
         if len(_STRAY_CR.findall("".join(head))) > len(head):
             raise InputError(f"{self.name} ends its rows with CR alone; save it with LF or CRLF.")
         self.lines = chain(head, lines)
-        self.delimiter = "\t" if stream.suffix == ".tsv" else _delimiter_of(head)
+        self.delimiter = _delimiter_of(head)
+        if stream.suffix == ".tsv" and not _is_misnamed(head, self.delimiter):
+            self.delimiter = "\t"
         # Spreadsheets quote the cells of a TSV file, but corpora use quotes as ordinary text.
-        self.is_quoted = stream.suffix != ".tsv" or _is_quoted(head)
+        self.is_quoted = stream.suffix != ".tsv" or self.delimiter != "\t" or _is_quoted(head)
+
+    def edited(self, row: Row, changes: dict[int, str]) -> str:
+        """The row's text with new cells. The others stay byte for byte."""
+        text = row.text.removeprefix("\ufeff").rstrip("\r\n")
+        delimiter = re.escape(self.delimiter)
+        quoted = " *" * (self.delimiter != "\t") + '"(?:[^"]|"")*+"|' if self.is_quoted else ""
+        cells = re.findall(f"({quoted}[^{delimiter}]*){delimiter}", text + self.delimiter)
+        cells += [""] * (max(changes) + 1 - len(cells))
+        for column, cell in changes.items():
+            if not self.is_quoted:
+                cell = re.sub("[\t\r\n]", " ", cell)
+            elif re.search(f'^ |["\r\n{delimiter}]', cell):
+                cell = '"' + cell.replace('"', '""') + '"'
+            cells[column] = cell
+        return row.text.replace(text, self.delimiter.join(cells), 1)
 
     def __iter__(self) -> Iterator[Row]:
         csv.field_size_limit(LONGEST_LINE)
@@ -74,15 +93,27 @@ def _clean(line: str) -> str:
 
 def _delimiter_of(head: list[str]) -> str:
     """The one that cuts most rows into the same number of cells. Text has commas of its own."""
+    head = [_OUR_CELL.sub("", _clean(line)) for line in head]
 
-    def rows_that_agree(delimiter: str) -> int:
+    def rows_that_agree(delimiter: str) -> tuple[int, bool]:
         widths: Counter[int] = Counter()
         with suppress(csv.Error):
-            for cells in csv.reader(map(_clean, head), delimiter=delimiter, strict=True):
+            for cells in csv.reader(head, delimiter=delimiter, strict=True):
                 widths[len(cells)] += len(cells) > 1
-        return max(widths.values(), default=0)
+        return max(widths.values(), default=0), delimiter in "".join(head[:1])
 
     return max("\t;,|", key=rows_that_agree)
+
+
+def _is_misnamed(head: list[str], delimiter: str) -> bool:
+    """A `.tsv` with no tabs is one column, unless it has a header parted by something else."""
+    lines = [_clean(line).strip() for line in head if line.strip()]
+    heading = r'"?[\w() -]{1,30}"?'
+    return (
+        not any("\t" in line for line in head)
+        and len(lines) > 1
+        and bool(re.fullmatch(f"{heading}(?:{re.escape(delimiter)}(?! ){heading})+", lines[0]))
+    )
 
 
 def _is_quoted(head: Iterable[str]) -> bool:

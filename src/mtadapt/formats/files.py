@@ -1,5 +1,6 @@
 """Any supported file as lines or pairs. Its suffix says what it is."""
 
+import html
 import re
 from collections.abc import Callable, Iterator
 from itertools import zip_longest
@@ -9,28 +10,28 @@ from mtadapt.base.errors import InputError
 from mtadapt.base.lines import Pair, normalise
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import File
-from mtadapt.formats import gettext, tables, tmx, xliff
-from mtadapt.formats.streams import Stream, decode, open_streams
+from mtadapt.formats import gettext, tables, tmx, workbooks, xliff
+from mtadapt.formats.streams import XLIFF, Stream, decode, open_streams
 
 # A reader gives every unit. A side that is missing or not to be trusted is empty.
 READERS: dict[str, Callable[[Stream, Languages], Iterator[Pair]]] = {
     **dict.fromkeys([".csv", ".tsv"], tables.read_delimited),
     **dict.fromkeys([".jsonl", ".ndjson"], tables.read_json_lines),
     **dict.fromkeys([".po", ".pot"], gettext.read_po),
-    **dict.fromkeys([".xlf", ".xliff", ".sdlxliff"], xliff.read_xliff),
+    **dict.fromkeys(XLIFF, xliff.read_xliff),
     ".tmx": tmx.read_tmx,
-    ".xlsx": tables.read_workbook,
+    ".xlsx": workbooks.read_workbook,
 }
-_SEGMENT = re.compile(r"<seg\b[^>]*>(.*?)</seg>", re.IGNORECASE)
+_SEGMENT = re.compile(r"<seg\b[^<>]*>", re.IGNORECASE)
 
 
-def read_units(file: File, path: Path, languages: Languages) -> Iterator[Pair]:
+def read_units(file: File, path: Path | bytes, languages: Languages) -> Iterator[Pair]:
     with open_streams(file, path) as streams:
         for stream in streams:
             yield from _units(stream, languages)
 
 
-def read_bilingual(file: File, path: Path, languages: Languages) -> Iterator[Pair]:
+def read_bilingual(file: File, path: Path | bytes, languages: Languages) -> Iterator[Pair]:
     """The units that have both sides."""
     units = pairs = 0
     for unit in read_units(file, path, languages):
@@ -55,7 +56,7 @@ def read_side(
                 continue
             lines: Iterator[str] = map(normalise, decode(stream.content, file, file.encoding))
             if stream.suffix in (".sgm", ".sgml"):
-                lines = (text.strip() for line in lines for text in _SEGMENT.findall(line))
+                lines = _segments(" ".join(lines))
             yield from lines
 
 
@@ -79,6 +80,12 @@ def read_aligned(sides: list[tuple[File, Path]], languages: Languages) -> Iterat
             f"{sides[0][0]} has {source_lines:,} lines but {sides[1][0]} has {target_lines:,}, "
             "so they cannot be aligned."
         )
+
+
+def _segments(sgml: str) -> Iterator[str]:
+    for rest in _SEGMENT.split(sgml)[1:]:
+        text = re.split("(?i)</seg>|</(?:p|doc)>", rest)[0]
+        yield normalise(re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text))
 
 
 def _units(stream: Stream, languages: Languages) -> Iterator[Pair]:

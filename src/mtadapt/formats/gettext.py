@@ -1,9 +1,8 @@
-"""Gettext catalogues, alone or inside a wheel."""
+"""Gettext catalogues, alone or inside a wheel, read as pairs."""
 
 import codecs
 import re
 from collections.abc import Iterator
-from itertools import islice
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -14,89 +13,49 @@ import polib
 from mtadapt.base.errors import InputError
 from mtadapt.base.lines import Pair, normalise
 from mtadapt.config.corpora import Languages
-from mtadapt.engine.segments import Translator, translate_texts
-from mtadapt.formats.codes import WrongWayError, is_reversed
+from mtadapt.formats.codes import is_reversed
+from mtadapt.formats.plurals import Slots, serves_as_singular, slots_of, usual_header
 from mtadapt.formats.streams import Stream
+
+Entry = polib.POEntry | polib.MOEntry
 
 # Where message ids are keys, as in Plone, a comment holds the English text.
 _DEFAULT_TEXT = re.compile(r'^Default: "(.*)"$', re.MULTILINE | re.DOTALL)
+# What gettext assumes of a catalogue that states no rule.
+DEFAULT_RULE = "nplurals=2; plural=(n != 1);"
 
 
-def read_wheel(wheel: Path, language: str) -> Iterator[tuple[str, str]]:
+def read_wheel(wheel: Path, language: str) -> Iterator[Pair]:
     """Each translated message and its translation into `language`."""
     with ZipFile(wheel) as archive:
         members = _find_catalogues(archive.namelist(), language)
         if not members:
             raise InputError(f"{wheel.name} has no gettext catalogue for `{language}`.")
         for member in members:
-            for entry in _parse(archive.read(member), member):
-                yield from ((normalise(s), normalise(t)) for s, t in _pairs(entry) if t)
+            pairs = _pairs(parse(archive.read(member), member), language)
+            yield from ((normalise(source), normalise(text)) for source, text in pairs if text)
 
 
 def read_po(stream: Stream, languages: Languages) -> Iterator[Pair]:
-    catalogue = _parse(stream.content.read(), stream.file)
-    is_swapped = _is_reversed(catalogue, stream, languages)
-    return (pair[::-1] if is_swapped else pair for entry in catalogue for pair in _pairs(entry))
+    catalogue = parse(stream.content.read(), stream.file)
+    if runs_backwards(catalogue, languages, stream.file):
+        return (pair[::-1] for pair in _pairs(catalogue, languages.source))
+    return _pairs(catalogue, languages.target)
 
 
-def fill_po(stream: Stream, translator: Translator, languages: Languages) -> tuple[bytes, int]:
-    """Only the lines of untranslated entries are rewritten. They become fuzzy."""
-    content = stream.content.read()
-    catalogue = _parse(content, stream.file)
-    if _is_reversed(catalogue, stream, languages):
-        raise WrongWayError(stream.file)
-    missing = [
-        e for e in catalogue if not (e.obsolete or e.msgstr or any(e.msgstr_plural.values()))
-    ]
-    originals = [_originals(entry) for entry in missing]
-    translations = iter(
-        translate_texts(translator, [text for texts in originals for text in texts])
-    )
-    encoding = catalogue.encoding
-    if catalogue.metadata.get("Content-Type", "").endswith("=CHARSET"):  # A template.
-        content = content.replace(b"charset=CHARSET", b"charset=UTF-8", 1)
-    lines = content.decode(encoding).split("\n")
-    filled = [
-        (e, list(islice(translations, len(texts))))
-        for e, texts in zip(missing, originals, strict=True)
-    ]
-    for entry, forms in reversed(filled):
-        _write_entry(lines, entry, forms)
-    try:
-        return "\n".join(lines).encode(encoding), len(missing)
-    except UnicodeEncodeError:
-        raise InputError(
-            f"{stream.file} is in {encoding}, which lacks some characters; convert it to UTF-8."
-        ) from None
-
-
-def _write_entry(lines: list[str], entry: polib.POEntry, forms: list[str]) -> None:
-    def first(start: int, pattern: str) -> int:
-        rows = range(start, len(lines))
-        return next(
-            (row for row in rows if re.match(pattern, lines[row].lstrip("\ufeff \t"))), len(lines)
-        )
-
-    start = max(0, (entry.linenum or 1) - 1)
-    message = first(start, r"msgctxt|msgid|#\|")
-    translation = first(message, "msgstr")
-    ending = "\r" * lines[message].endswith("\r")
-    keys = [f"msgstr[{n}]" for n in range(len(forms))] if entry.msgid_plural else ["msgstr"]
-    lines[translation : first(translation, '(?!msgstr|")')] = [
-        f'{key} "{polib.escape(form)}"{ending}' for key, form in zip(keys, forms, strict=True)
-    ]
-    if (flags := first(start, "#,|msg")) < message and not entry.fuzzy:
-        lines[flags] = lines[flags].replace("#,", "#, fuzzy,", 1)
-    elif not entry.fuzzy:
-        lines.insert(message, f"#, fuzzy{ending}")
-
-
-def _parse(content: bytes, name: object) -> Any:
+def parse(content: bytes, name: object) -> Any:
+    is_compiled = str(name).endswith(".mo")
+    if not is_compiled:
+        # polib would count a stray CR as a line, and it drops an entry before a last comment.
+        lines = content.removeprefix(codecs.BOM_UTF8).split(line_break_of(content).encode())
+        while lines and re.match(rb"\s*(#(?!~ )|$)", lines[-1]):
+            lines.pop()
+        content = b"\n".join(lines).replace(b"\r", b" ")
     # polib honours a catalogue's own charset only when it reads from a file.
     with TemporaryDirectory() as scratch:
-        (copy := Path(scratch, "catalogue")).write_bytes(content.removeprefix(codecs.BOM_UTF8))
+        (copy := Path(scratch, "catalogue")).write_bytes(content)
         try:
-            return (polib.mofile if str(name).endswith(".mo") else polib.pofile)(str(copy))
+            return (polib.mofile if is_compiled else polib.pofile)(str(copy))
         except (OSError, UnicodeError) as error:
             reason = str(error).replace(str(copy), "").replace("  ", " ")
             raise InputError(
@@ -104,9 +63,58 @@ def _parse(content: bytes, name: object) -> Any:
             ) from None
 
 
-def _is_reversed(catalogue: polib.POFile, stream: Stream, languages: Languages) -> bool:
+def line_break_of(content: bytes) -> str:
+    return "\r" if b"\r" in content and b"\n" not in content else "\n"
+
+
+def runs_backwards(catalogue: polib.POFile, languages: Languages, name: object) -> bool:
     source, target = (catalogue.metadata.get(key) for key in ("X-Source-Language", "Language"))
-    return is_reversed(languages.codes, source, target and target.partition("@")[0], stream.file)
+    return is_reversed(languages.codes, source, target and target.partition("@")[0], name)
+
+
+def plural_rule(catalogue: polib.POFile, language: str) -> str:
+    """The catalogue's own, or else the one that its translations were written for."""
+    if slots_of(stated := catalogue.metadata.get("Plural-Forms", "")):
+        return stated
+    sizes = {len(e.msgstr_plural) for e in catalogue if any(e.msgstr_plural.values())}
+    return DEFAULT_RULE if sizes == {2} else usual_header(language)
+
+
+def originals(entry: Entry, rule: str) -> list[str]:
+    """The source of each form."""
+    if not entry.msgid_plural:
+        default = _DEFAULT_TEXT.search(entry.comment)
+        return [default[1] if default else entry.msgid]
+    slots = _slots(rule)
+    forms = [entry.msgid_plural] * slots.size
+    if slots.of_one != slots.of_several and serves_as_singular(
+        entry.msgid, entry.msgid_plural, slots.is_one_alone
+    ):
+        forms[slots.of_one] = entry.msgid
+    return forms
+
+
+def _slots(rule: str) -> Slots:
+    slots = slots_of(rule)
+    assert slots
+    return slots
+
+
+def _pairs(catalogue: polib.POFile, language: str) -> Iterator[Pair]:
+    rule = plural_rule(catalogue, language)
+    slots = _slots(rule)
+    for entry in catalogue:
+        if entry.obsolete:
+            continue
+        sources = originals(entry, rule)
+        forms = {} if "fuzzy" in entry.flags else entry.msgstr_plural or {0: entry.msgstr}
+        if not entry.msgid_plural:
+            yield sources[0], forms.get(0, "")
+            continue
+        if slots.of_one != slots.of_several and sources[slots.of_one] == entry.msgid:
+            yield entry.msgid, forms.get(slots.of_one, "")
+        # Further plural forms would translate the same source again.
+        yield entry.msgid_plural, forms.get(slots.of_several, "")
 
 
 def _find_catalogues(members: list[str], language: str) -> list[str]:
@@ -125,20 +133,3 @@ def _find_catalogues(members: list[str], language: str) -> list[str]:
 
 def _locale_of(path: PurePosixPath) -> str:
     return path.parent.parent.name if path.parent.name == "LC_MESSAGES" else path.stem
-
-
-def _originals(entry: polib.POEntry | polib.MOEntry) -> list[str]:
-    """The source of each form. A language with one form uses it for any number."""
-    if entry.msgid_plural:
-        forms = len(entry.msgstr_plural)
-        return [entry.msgid] * (forms > 1) + [entry.msgid_plural] * max(1, forms - 1)
-    default = _DEFAULT_TEXT.search(entry.comment)
-    return [default[1] if default else entry.msgid]
-
-
-def _pairs(entry: polib.POEntry | polib.MOEntry) -> Iterator[Pair]:
-    forms = [text for _, text in sorted(entry.msgstr_plural.items())] or [entry.msgstr]
-    # Further plural forms would translate the same source again.
-    for source, target in zip(_originals(entry)[:2], forms, strict=False):
-        if not entry.obsolete:
-            yield source, "" if "fuzzy" in entry.flags else target

@@ -1,5 +1,7 @@
 """What TMX and XLIFF share: parsing that fetches nothing, and text with inline codes."""
 
+import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -17,6 +19,30 @@ CODES = {"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec", "sm", "em"
 _SAFE: dict[str, Any] = {"resolve_entities": False, "no_network": True, "load_dtd": False}
 
 
+# XML forbids these, but translation tools write them, often for a line break.
+_CONTROLS = bytes(set(range(1, 32)) - set(b"\t\n\r"))
+_AS_SPACES = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
+_CONTROL_REFERENCE = re.compile(
+    rb"&#(?i:x0*(?:[0-8bcef]|1[\da-f])|0*(?:[0-8]|1[124-9]|2\d|3[01]));"
+)
+_WIDE = {b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16", b"<\0": "utf-16-le"}
+
+
+class _WithoutControls:
+    def __init__(self, content: io.BufferedReader) -> None:
+        codec = _WIDE.get(content.peek()[:2])
+        self.content, self.text = content, io.TextIOWrapper(content, codec) if codec else None
+
+    def read(self, size: int) -> bytes:
+        data = self._read(size)
+        while re.search(rb"&#?\w*\Z", data[-12:]) and (more := self._read(1)):
+            data += more
+        return _CONTROL_REFERENCE.sub(b" ", data.translate(_AS_SPACES))
+
+    def _read(self, size: int) -> bytes:
+        return self.text.read(size).encode() if self.text else self.content.read(size)
+
+
 def name_of(element: Element) -> str:
     """Without its namespace. Comments and the like have none."""
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
@@ -24,22 +50,35 @@ def name_of(element: Element) -> str:
 
 def each_element(stream: Stream, *names: str) -> Iterator[Element]:
     """Each is dropped once the next is asked for, so memory stays flat."""
-    with _parsing(stream):
-        elements = etree.iterparse(stream.content, tag=[f"{{*}}{n}" for n in names], **_SAFE)
+    with _parsing(stream.file):
+        content, tags = _WithoutControls(stream.content), [f"{{*}}{name}" for name in names]
+        encoding = "utf-8" if content.text else None
+        elements = etree.iterparse(content, tag=tags, encoding=encoding, **_SAFE)
         for count, (_, element) in enumerate(elements):
             if not count:
-                _refuse_entities(element.getroottree(), stream)
+                _refuse_entities(element.getroottree(), stream.file)
             yield element
             element.clear()
             while element.getprevious() is not None:
                 del element.getparent()[0]
 
 
-def whole_document(stream: Stream) -> Any:
-    with _parsing(stream):
-        tree = etree.parse(stream.content, etree.XMLParser(strip_cdata=False, **_SAFE))
-    _refuse_entities(tree, stream)
+def whole_document(content: bytes, name: object) -> Any:
+    with _parsing(name):
+        tree = etree.parse(io.BytesIO(content), etree.XMLParser(strip_cdata=False, **_SAFE))
+    _refuse_entities(tree, name)
     return tree
+
+
+def attribute(element: Element, name: str) -> str | None:
+    """In any namespace."""
+    return next((value for key, value in element.items() if key.rpartition("}")[2] == name), None)
+
+
+def is_deleted(element: Element) -> bool:
+    """By a tracked change in Trados or memoQ."""
+    kind = element.get("mtype")
+    return bool(kind) and (kind == "x-sdl-deleted" or attribute(element, "tctype") == "del")
 
 
 def plain_text(element: Element) -> str:
@@ -48,21 +87,22 @@ def plain_text(element: Element) -> str:
         name, tail = name_of(child), child.tail or ""
         if name in ("ph", "x"):  # Perhaps a line break or an image, which parts two words.
             text += " " * (text[-1:].isalnum() and tail[:1].isalnum())
-        elif name and name not in CODES and child.get("mtype") != "x-sdl-deleted":
+        elif name and name not in CODES and not is_deleted(child):
             text += plain_text(child)
         text += tail
     return text
 
 
 @contextmanager
-def _parsing(stream: Stream) -> Iterator[None]:
+def _parsing(name: object) -> Iterator[None]:
     try:
         yield
-    except etree.XMLSyntaxError as error:
-        raise InputError(f"{stream.file} is not well-formed XML: {normalise(error.msg)}.") from None
+    except (etree.XMLSyntaxError, UnicodeError) as error:
+        reason = normalise(getattr(error, "msg", str(error)))
+        raise InputError(f"{name} is not well-formed XML: {reason}.") from None
 
 
-def _refuse_entities(tree: Any, stream: Stream) -> None:
+def _refuse_entities(tree: Any, name: object) -> None:
     declarations = tree.docinfo.internalDTD
     if declarations is not None and declarations.entities():
-        raise InputError(f"{stream.file} declares XML entities, which are never expanded.")
+        raise InputError(f"{name} declares XML entities, which are never expanded.")

@@ -1,8 +1,10 @@
 """The bytes of a file, which may be compressed or in an archive, and its lines of text."""
 
+import glob
 import io
 import lzma
 import re
+import shutil
 import tarfile
 import zipfile
 import zlib
@@ -16,13 +18,18 @@ from typing import IO, Any, NamedTuple
 from smart_open.compression import compression_wrapper
 
 from mtadapt.base.errors import InputError
+from mtadapt.base.files import replacing
 from mtadapt.config.parts import File
 
 LONGEST_LINE = 1_000_000
 # Text packs about fivefold, and XML twentyfold.
 _MOST_EXPANSION, _ALWAYS_ALLOWED = 200, 100_000_000
 
-_ARCHIVES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
+XLIFF = (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".txlf")
+BILINGUAL = (*XLIFF, ".po", ".pot", ".tmx", ".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson")
+_SUFFIX_BY_ROOT = {b"xliff": ".xlf", b"tmx": ".tmx"}
+_ROOT = re.compile(rb"\A(?:[^<]++|<!--.*?-->|<[?!][^>]*>)*+<(?:\w+:)?(\w+)", re.DOTALL)
+_ARCHIVES = (".zip", ".mqxlz", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 _UNREADABLE = (OSError, EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
 _UNDECODED = re.compile("[\udc80-\udcff]")
 
@@ -30,7 +37,7 @@ _UNDECODED = re.compile("[\udc80-\udcff]")
 class Stream(NamedTuple):
     file: File
     suffix: str  # In lower case, and without that of any compression.
-    content: IO[bytes]
+    content: io.BufferedReader
 
 
 def suffix_of(name: str) -> str:
@@ -38,14 +45,32 @@ def suffix_of(name: str) -> str:
 
 
 @contextmanager
-def open_streams(file: File, path: Path) -> Iterator[Iterator[Stream]]:
-    """The file, or each member that it names."""
-    if not file.member and str(file).lower().endswith(_ARCHIVES):
-        raise InputError(f"{file} is an archive; name the file to read in it with `member`.")
+def open_streams(file: File, source: Path | bytes) -> Iterator[Iterator[Stream]]:
+    """The file, or each member that it names. `source` is where it lies, or what it holds."""
+    with reading(file):
+        yield _streams(file, source)
+
+
+@contextmanager
+def reading(name: object) -> Iterator[None]:
     try:
-        yield _streams(file, path)
+        yield
     except _UNREADABLE as error:
-        raise InputError(f"{file} cannot be read: {error}.") from None
+        raise InputError(f"{name} cannot be read: {error}.") from None
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[IO[bytes]]:
+    """Replaces `path` at the end, compressed as its name says, and as private as it was."""
+    with replacing(path) as partial, partial.open("wb") as file:
+        if path.exists():
+            shutil.copymode(path, partial)
+        with compression_wrapper(file, "wb", filename=path.name.lower()) as stream:
+            yield stream
+
+
+def is_archive(name: str) -> bool:
+    return name.lower().endswith(_ARCHIVES)
 
 
 def check_unpacked_size(size: int, packed: int, name: object) -> None:
@@ -77,17 +102,40 @@ def decode(content: IO[bytes], name: object, encoding: str = "utf-8") -> Iterato
         ) from None
 
 
-def _streams(file: File, path: Path) -> Iterator[Stream]:
+def _streams(file: File, source: Path | bytes) -> Iterator[Stream]:
     name = None
-    with path.open("rb") as whole:
-        members = _members(whole, file.member) if file.member else [(file.name, whole)]
-        for name, packed in members:
+    size = len(source) if isinstance(source, bytes) else source.stat().st_size
+    with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as whole:
+        pattern = file.member or (is_archive(file.name) and _only_member(whole, file))
+        for name, packed in _members(whole, pattern) if pattern else [(file.name, whole)]:
             content = compression_wrapper(packed, "rb", filename=name.lower())
-            if content is not whole:
-                content = io.BufferedReader(_Limited(content, path.stat().st_size, file), 1 << 16)
-            yield Stream(file, suffix_of(name), content)
+            if content is not whole or isinstance(source, bytes):
+                content = io.BufferedReader(_Limited(content, size, file), 1 << 16)
+            yield Stream(file, _true_suffix(suffix_of(name), content), content)
     if name is None:
         raise InputError(f"There is no {file}.")
+
+
+def _true_suffix(suffix: str, content: io.BufferedReader) -> str:
+    """Many formats are saved as `.xml`. The first element tells them apart."""
+    if suffix != ".xml":
+        return suffix
+    root = _ROOT.search(content.peek().replace(b"\0", b""))
+    return _SUFFIX_BY_ROOT.get(root[1] if root else b"", suffix)
+
+
+def _only_member(archive: IO[bytes], file: File) -> str:
+    """The pattern for a zip's one file of pairs, or else for its one file."""
+    if zipfile.is_zipfile(archive):
+        names = list(filter(_is_content, zipfile.ZipFile(archive).namelist()))
+        names = [name for name in names if suffix_of(name) in BILINGUAL] or names
+        if len(names) == 1:
+            return glob.escape(names[0])
+    raise InputError(f"{file} is an archive; name the file to read in it with `member`.")
+
+
+def _is_content(name: str) -> bool:
+    return not name.endswith(("/", ".DS_Store")) and "__MACOSX/" not in name
 
 
 def _members(archive: IO[bytes], pattern: str) -> Iterator[tuple[str, IO[bytes]]]:
@@ -97,11 +145,7 @@ def _members(archive: IO[bytes], pattern: str) -> Iterator[tuple[str, IO[bytes]]
     if is_zip:
         with zipfile.ZipFile(archive) as zip_file:
             for name in zip_file.namelist():
-                if (
-                    fnmatchcase(name, pattern)
-                    and not name.endswith("/")
-                    and "__MACOSX/" not in name
-                ):
+                if fnmatchcase(name, pattern) and _is_content(name):
                     yield name, zip_file.open(name)
     else:
         with tarfile.open(fileobj=archive) as tar_file:

@@ -1,9 +1,7 @@
-"""Pairs from CSV, TSV, Excel and JSON Lines."""
+"""Pairs from the rows of a table, and from JSON Lines."""
 
-import csv
-import io
 import json
-import zipfile
+import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
@@ -11,35 +9,74 @@ from mtadapt.base.errors import InputError
 from mtadapt.base.lines import Pair
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import File
-from mtadapt.engine.segments import Translator, translate_texts
+from mtadapt.formats.codes import matches
 from mtadapt.formats.columns import ROWS_TO_JUDGE_BY, Columns, find_columns
-from mtadapt.formats.delimited import Delimited, Row, is_formula
-from mtadapt.formats.streams import Stream, check_unpacked_size, decode
+from mtadapt.formats.delimited import Delimited, Row
+from mtadapt.formats.streams import Stream, decode
 
-_REVIEW_HEADING, _REVIEW_MARK = "mtadapt", "needs review"
+REVIEW_MARK = "needs review"
+_MARKED_COLUMN = re.compile(rf"(?:^| \| ){REVIEW_MARK}(?: \((.*?)\): confidence|\b)")
+ERRORS = {"#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#DIV/0!", "#ERROR!", "#SPILL!"}
+_SHOPIFY = {"field", "locale", "default content", "translated content"}
+
+
+class Table:
+    def __init__(
+        self, rows: Iterable[Row], file: File, languages: Languages, is_to_fill: bool = False
+    ) -> None:
+        self.file, self.languages = file, languages
+        rows = (row for row in rows if any(map(str.strip, row.cells)))
+        head = list(islice(rows, ROWS_TO_JUDGE_BY))
+        texts = [[c for c in r.cells if not c.startswith(f"{REVIEW_MARK} (")] for r in head]
+        self.columns = find_columns(texts, file, languages, is_to_fill)
+        first = self.columns.first_row
+        self.header = head[first - 1] if self.columns.has_header else Row(0, [])
+        self.headings = [cell.strip().casefold() for cell in self.header.cells]
+        widths = [len(cells) for cells in texts[first:]]
+        self.width = len(self.headings) or max(widths, key=widths.count, default=0)
+        self.is_shopify = set(self.headings) >= _SHOPIFY
+        self.rows = filter(self._is_text, chain(head[first:], rows))
+
+    def pairs(self) -> Iterator[Pair]:
+        for row in self.rows:
+            source, target = pair_in(row.cells, self.columns)
+            is_unsure = target in ERRORS or (len(row.cells) > 2 and self._is_marked(row))
+            yield "" if source in ERRORS else source, "" if is_unsure else target
+
+    def heading_of(self, column: int | None) -> str:
+        has_one = column is not None and column < len(self.headings) and self.headings[column]
+        return has_one or f"column {(column or 0) + 1}"
+
+    def _is_text(self, row: Row) -> bool:
+        # A delimiter inside unquoted text would move part of one side into the other.
+        is_checked = row.text and self.width > 1 and (self.headings or self.width == 2)
+        rest = row.cells[self.width :] if is_checked else ()
+        if rest and any(cell and not cell.startswith(REVIEW_MARK) for cell in rest):
+            raise InputError(
+                f"Line {row.number} of {self.file} has more than {self.width} cells; "
+                "put its text in quotes."
+            )
+        if not self.is_shopify:
+            return True
+        # One export holds every language, and fields that are addresses or data.
+        record = dict(zip(self.headings, row.cells, strict=False))
+        is_data = record.get("default content", "").startswith(('{"', "[", "gid://", "shopify://"))
+        is_ours = matches(self.languages.target, record.get("locale", ""))
+        return is_ours and record.get("field") != "handle" and not is_data
+
+    def _is_marked(self, row: Row) -> bool:
+        """A mark counts unless it names the column of some other language."""
+        sides = self.columns[1:3]
+        cells = (c for n, c in enumerate(row.cells) if REVIEW_MARK in c and n not in sides)
+        return any(
+            name not in self.headings or name in map(self.heading_of, sides) or not name
+            for cell in cells
+            for name in _MARKED_COLUMN.findall(cell)
+        )
 
 
 def read_delimited(stream: Stream, languages: Languages) -> Iterator[Pair]:
-    return _pairs(Delimited(stream), stream.file, languages)
-
-
-def read_workbook(stream: Stream, languages: Languages) -> Iterator[Pair]:
-    """Every visible sheet, each with its own header."""
-    import openpyxl  # It is slow to import.
-
-    content = io.BytesIO(stream.content.read())
-    unpacked = sum(member.file_size for member in zipfile.ZipFile(content).infolist())
-    check_unpacked_size(unpacked, len(content.getbuffer()), stream.file)
-    try:
-        book = openpyxl.load_workbook(content, read_only=True, data_only=True)
-    except (KeyError, ValueError) as error:
-        raise InputError(f"{stream.file} is not an Excel workbook: {error}.") from None
-    for sheet in book.worksheets:
-        if sheet.sheet_state == "visible":
-            sheet.reset_dimensions()  # Some programs state them wrongly.
-            values = enumerate(sheet.iter_rows(values_only=True), start=1)
-            rows = (Row(n, ["" if v is None else str(v) for v in cells]) for n, cells in values)
-            yield from _pairs(rows, stream.file, languages)
+    return Table(Delimited(stream), stream.file, languages).pairs()
 
 
 def read_json_lines(stream: Stream, languages: Languages) -> Iterator[Pair]:
@@ -53,87 +90,16 @@ def read_json_lines(stream: Stream, languages: Languages) -> Iterator[Pair]:
                 record = record["translation"]
         except (ValueError, AttributeError, RecursionError):
             raise InputError(f"Line {number} of {stream.file} is not a JSON object.") from None
+        cells = ["" if value is None else str(value) for value in record.values()]
         if (keys := tuple(record)) not in columns_of:
             columns_of[keys] = find_columns([keys], stream.file, languages)
         if not columns_of[keys].has_header:
             raise InputError(
                 f"No key at line {number} of {stream.file} names a language; give `columns`."
             )
-        yield _pair(["" if v is None else str(v) for v in record.values()], columns_of[keys])
+        yield pair_in(cells, columns_of[keys])
 
 
-def fill_delimited(
-    stream: Stream, translator: Translator, languages: Languages
-) -> tuple[bytes, int]:
-    """A last column marks the new translations. Other rows stay as they are, byte for byte."""
-    table = Delimited(stream)
-    rows = list(table)
-    first, source, target, has_header = columns = _columns(rows, stream.file, languages)
-    if source is None:
-        raise InputError(
-            f"{stream.file} has no `{languages.source}` column; say which `columns` to read."
-        )
-    width, header = max(len(row.cells) for row in rows), rows[first - 1].cells if has_header else []
-    headings = {}
-    if target is None:
-        target, headings = width, {width: languages.target}
-    review = header.index(_REVIEW_HEADING) if _REVIEW_HEADING in header else max(width, target + 1)
-    pairs = {n: _pair(rows[n].cells, columns) for n in range(first, len(rows))}
-    missing = {n: text for n, (text, done) in pairs.items() if text.strip() and not done.strip()}
-    changes = {
-        n: {target: _as_text(translation), review: _REVIEW_MARK}
-        for n, translation in zip(
-            missing, translate_texts(translator, [*missing.values()]), strict=True
-        )
-    }
-    if has_header and changes:
-        changes[first - 1] = headings | {review: _REVIEW_HEADING}
-    texts = (
-        _edit(row, changes[n], table) if n in changes else row.text for n, row in enumerate(rows)
-    )
-    return "".join(texts).encode(stream.file.encoding), len(missing)
-
-
-def _columns(rows: list[Row], file: File, languages: Languages) -> Columns:
-    return find_columns([row.cells for row in rows[:ROWS_TO_JUDGE_BY]], file, languages)
-
-
-def _pairs(table: Iterable[Row], file: File, languages: Languages) -> Iterator[Pair]:
-    rows = (row for row in table if any(map(str.strip, row.cells)))
-    head = list(islice(rows, ROWS_TO_JUDGE_BY))
-    columns = _columns(head, file, languages)
-    widths = [len(row.cells) for row in head[columns.first_row :]]
-    width = (
-        len(head[columns.first_row - 1].cells)
-        if columns.has_header
-        else max(widths, key=widths.count, default=0)
-    )
-    for row in chain(head[columns.first_row :], rows):
-        # A delimiter inside unquoted text would move part of one side into the other.
-        if row.text and width > 1 and (columns.has_header or width == 2) and any(row.cells[width:]):
-            raise InputError(
-                f"Line {row.number} of {file} has more than {width} cells; put its text in quotes."
-            )
-        yield _pair(row.cells, columns)
-
-
-def _pair(cells: list[str], columns: Columns) -> Pair:
+def pair_in(cells: list[str], columns: Columns) -> Pair:
     source, target = (cells[n] if n is not None and n < len(cells) else "" for n in columns[1:3])
     return source, target
-
-
-def _as_text(cell: str) -> str:
-    return f"'{cell}" if is_formula(cell) else cell
-
-
-def _edit(row: Row, changes: dict[int, str], table: Delimited) -> str:
-    cells = row.cells + [""] * (max(changes) + 1 - len(row.cells))
-    for column, text in changes.items():
-        cells[column] = text
-    line = io.StringIO()
-    if table.is_quoted:
-        csv.writer(line, delimiter=table.delimiter).writerow(cells)
-    text = line.getvalue().removesuffix("\r\n") or table.delimiter.join(cells)
-    return (
-        "\ufeff" * row.text.startswith("\ufeff") + text + row.text[len(row.text.rstrip("\r\n")) :]
-    )

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 class Translation(NamedTuple):
     text: str
     confidence: int = 0  # From 0 to 100.
-    origin: Literal["memory", "machine"] = "machine"
+    origin: Literal["memory", "machine", "person"] = "machine"
     warnings: tuple[str, ...] = ()
     fallback: str = ""  # What it took to keep the line faithful, if no hypothesis was.
     signals: Mapping[str, float] = {}  # What `confidence` is worked out from.

@@ -1,0 +1,104 @@
+"""Fill in the translations that a file lacks."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from mtadapt.base.errors import InputError
+from mtadapt.base.files import taking_turns
+from mtadapt.base.lines import in_blocks
+from mtadapt.base.progress import Progress
+from mtadapt.config.parts import File
+from mtadapt.engine.engine import Engine
+from mtadapt.formats.document import Gap
+from mtadapt.formats.filling import open_document
+from mtadapt.formats.inline import has_same_tags, without_tags
+from mtadapt.formats.streams import open_streams, writing
+from mtadapt.text.translation import Translation
+
+_BLOCK_TEXTS = 1000
+_LINE = re.compile(r"\S(?:[^\n\r\t]*\S)?")
+
+
+class Draft:
+    """A file's missing texts with their translations, which a person may correct.
+
+    `file` gives the name and the options; nothing is read from disk or written to it.
+    """
+
+    def __init__(self, engine: Engine, file: File, content: bytes, existing: bytes = b"") -> None:
+        self._arguments = file, content, engine.languages, existing
+        self._unused = [open_document(*self._arguments)]
+        self.gaps = self._unused[0].gaps
+        self.translations = _translate(engine, self.gaps)
+
+    def render(self, corrections: Mapping[int, str] = {}) -> bytes:
+        """The filled file. Corrections go by the gap's index, and are not marked for review."""
+        translations = list(self.translations)
+        for index, text in corrections.items():
+            translations[index] = Translation(text, 100, "person")
+        for gap, translation in zip(self.gaps, translations, strict=True):
+            if not has_same_tags(gap.text, translation.text):
+                raise InputError(f"The translation of {gap.place} must keep the source's tags.")
+        document = self._unused.pop() if self._unused else open_document(*self._arguments)
+        return document.render(translations)
+
+
+def fill_file(engine: Engine, file: File, output: Path) -> Draft:
+    """`output` may be the file itself. Other fills wait, and a person's edit restarts this one."""
+    path, output = Path(file.name).resolve(), output.resolve()
+    with taking_turns(output):
+        while True:
+            before = _content_of(output)
+            if path == output:
+                draft = Draft(engine, file, before)
+            else:
+                draft = Draft(engine, file, path.read_bytes(), _unpacked(output, before))
+            content = draft.render()
+            if _content_of(output) == before:
+                break
+        if not before or content != _unpacked(output, before):
+            with writing(output) as stream:
+                stream.write(content)
+    return draft
+
+
+def _translate(engine: Engine, gaps: Sequence[Gap]) -> list[Translation]:
+    texts = list(dict.fromkeys(gap.text for gap in gaps))
+    done: dict[str, Translation] = {}
+    progress = Progress("texts", len(texts))
+    for block in in_blocks(texts, _BLOCK_TEXTS):
+        done.update(zip(block, _messages(engine, block), strict=True))
+        progress.advance(len(block))
+    return [_checked(done[gap.text], gap.limit) for gap in gaps]
+
+
+def _messages(engine: Engine, texts: Sequence[str]) -> list[Translation]:
+    """Line breaks, tabs and outer spaces are kept."""
+    lines = [_LINE.findall(text) for text in texts]
+    outputs = iter(engine.details([line for each in lines for line in each]))
+
+    def join(text: str, parts: list[Translation]) -> Translation:
+        left = iter(parts)
+        worst = min(parts, key=lambda part: part.confidence, default=Translation("", 100))
+        warnings = tuple(dict.fromkeys(warning for part in parts for warning in part.warnings))
+        return worst._replace(text=_LINE.sub(lambda _: next(left).text, text), warnings=warnings)
+
+    return [join(t, [next(outputs) for _ in each]) for t, each in zip(texts, lines, strict=True)]
+
+
+def _checked(translation: Translation, limit: int | None) -> Translation:
+    if limit is None or len(without_tags(translation.text)) <= limit:
+        return translation
+    return translation._replace(warnings=(*translation.warnings, f"over {limit} characters"))
+
+
+def _content_of(path: Path) -> bytes:
+    return path.read_bytes() if path.exists() else b""
+
+
+def _unpacked(path: Path, content: bytes) -> bytes:
+    if not content:
+        return b""
+    with open_streams(File(path=str(path)), content) as streams:
+        return next(streams).content.read()

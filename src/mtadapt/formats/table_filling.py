@@ -1,0 +1,91 @@
+"""Filling in tables."""
+
+from collections.abc import Iterable, Sequence
+
+from mtadapt.base.errors import InputError
+from mtadapt.config.corpora import Languages
+from mtadapt.config.parts import File
+from mtadapt.formats.delimited import Delimited, Row, is_formula
+from mtadapt.formats.document import Document, Gap, Original, encode, verdict_on
+from mtadapt.formats.tables import ERRORS, REVIEW_MARK, Table, pair_in
+from mtadapt.text.translation import Translation
+
+# The new text of cells, by the number of their row and the index of their column.
+Changes = dict[int, dict[int, str]]
+
+_REVIEW_HEADING = "mtadapt"
+
+
+class TableToFill:
+    """A last column marks the new translations."""
+
+    def __init__(self, rows: Sequence[Row], file: File, languages: Languages) -> None:
+        self.table = table = Table(rows, file, languages, is_to_fill=True)
+        _, source, target, has_header = table.columns
+        if source is None or source == target or not (has_header or file.columns):
+            raise InputError(
+                f"No header of {file} names `{languages.source}`; say which columns hold the "
+                "source and the target with `--columns`."
+            )
+        width = max(len(row.cells) for row in rows)
+        self.new_headings = {}
+        if target is None:
+            target = width
+            given = file.columns and file.columns.target
+            self.new_headings[target] = str(given or _new_heading(languages, table.headings))
+        marked = (n for row in rows for n, c in enumerate(row.cells) if c.startswith(REVIEW_MARK))
+        if _REVIEW_HEADING in table.headings:
+            self.review = table.headings.index(_REVIEW_HEADING)
+        elif not has_header and width - 1 > max(source, target) and width - 1 in marked:
+            self.review = width - 1
+        else:
+            self.review = max(width, target + 1)
+            self.new_headings[self.review] = _REVIEW_HEADING
+        self.target = target
+        self.label = self.new_headings.get(target, "").casefold() or table.heading_of(target)
+        pairs = ((row, *pair_in(row.cells, table.columns)) for row in table.rows)
+        self.missing = [
+            (row, text)
+            for row, text, done in pairs
+            if text.strip() and text not in ERRORS and not done.strip()
+        ]
+
+    def gaps(self, prefix: str = "") -> list[Gap]:
+        return [Gap(text, f"{prefix}row {row.number}") for row, text in self.missing]
+
+    def changes(self, translations: Iterable[Translation]) -> Changes:
+        changes: Changes = {}
+        ours = f"{REVIEW_MARK} ({self.label})"
+        for (row, _), translation in zip(self.missing, translations, strict=True):
+            earlier = "".join(row.cells[self.review : self.review + 1]).split(" | ")
+            marks = [mark for mark in earlier if mark and not mark.startswith(ours)]
+            if translation.origin != "person":
+                marks.append(f"{ours}: {verdict_on(translation)}")
+            changes[row.number] = {self.target: translation.text, self.review: " | ".join(marks)}
+        if changes and self.new_headings and self.table.columns.has_header:
+            changes[self.table.header.number] = self.new_headings
+        return changes
+
+
+def open_delimited(original: Original) -> Document:
+    """Other rows and cells stay as they are, byte for byte."""
+    delimited = Delimited(original.stream())
+    rows = list(delimited)
+    table = TableToFill(rows, original.file, original.languages)
+
+    def render(translations: Sequence[Translation]) -> bytes:
+        changes = table.changes(
+            each._replace(text=f"'{each.text}") if is_formula(each.text) else each
+            for each in translations
+        )
+        texts = (
+            delimited.edited(row, changes[row.number]) if row.number in changes else row.text
+            for row in rows
+        )
+        return encode("".join(texts), original.file.encoding, original.file)
+
+    return Document(table.gaps(), render)
+
+
+def _new_heading(languages: Languages, headings: list[str]) -> str:
+    return "target" if languages.target.casefold() in headings else languages.target

@@ -1,0 +1,83 @@
+import gzip
+import io
+import json
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from conftest import ROOT
+from filling import Shouting
+
+from mtadapt.cli import main
+from mtadapt.config.parts import File
+from mtadapt.engine.fill import fill_file
+
+
+def translate(*arguments):
+    main(["translate", str(ROOT / "tests/stored/format-1"), *map(str, arguments)])
+
+
+def test_file_is_filled_in_place_with_a_glossary(tmp_path):
+    table, terms = tmp_path / "it's a.csv", tmp_path / "terms.tsv"
+    table.write_text("en,es\nthe new red house,\n")
+    terms.write_text("red\tgranate\n")
+    translate(table, "-o", table, "--glossary", terms)
+    assert re.search(r"house,[\w ]*granate[\w ]*,needs review", table.read_text())
+
+
+def test_file_filled_in_place_stays_compressed_and_private(tmp_path):
+    table = tmp_path / "a.csv.gz"
+    table.write_bytes(gzip.compress(b"en,es\nthe new red house,\n"))
+    table.chmod(0o600)
+    translate(table, "-o", table)
+    assert b"el nuevo rojo hogar" in gzip.decompress(table.read_bytes())
+    assert (table.stat().st_mode & 0o777, list(tmp_path.iterdir())) == (0o600, [table])
+
+
+def test_details_are_a_json_object_a_line(tmp_path, capsys):
+    (tmp_path / "a.txt").write_text("the new red house\n\n")
+    translate(tmp_path / "a.txt", "--details")
+    first, empty = map(json.loads, capsys.readouterr().out.splitlines())
+    assert list(first) == ["translation", "confidence", "origin", "warnings"]
+    assert (first["translation"], empty["translation"]) == ("el nuevo rojo hogar", "")
+
+
+@pytest.mark.parametrize(("name", "lines"), [("m.po", b""), ("m.po", b"dog\n"), ("m.txt", b"")])
+def test_forgotten_input_leaves_the_output_alone(tmp_path, monkeypatch, name, lines):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(lines)))
+    (output := tmp_path / name).write_text("work")
+    with pytest.raises(SystemExit, match=name):
+        translate("-o", output)
+    assert output.read_text() == "work"
+
+
+def test_markup_under_any_name_is_not_translated_as_lines(tmp_path):
+    (tmp_path / "a.feed").write_text('<?xml version="1.0"?>\n<feed>the dog</feed>\n')
+    with pytest.raises(SystemExit, match="cannot be filled in"):
+        translate(tmp_path / "a.feed")
+
+
+def test_overlapping_fills_keep_each_others_work(tmp_path):
+    class Slow(Shouting):
+        def change(self, text):
+            time.sleep(0.05)
+            return super().change(text)
+
+    (table := tmp_path / "a.csv").write_text("en,es,fr,de\ndog,,,\n")
+    engines = map(Slow, ["es", "fr", "de"])
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda engine: fill_file(engine, File(path=str(table)), table), engines))
+    assert "\ndog,DOG,DOG,DOG," in table.read_text()
+    assert list(tmp_path.iterdir()) == [table]
+
+
+def test_what_a_person_saves_during_a_fill_is_kept(tmp_path):
+    class Interrupted(Shouting):
+        def change(self, text):
+            table.write_text("en,es\ndog,perro\ncat,\n")
+            return super().change(text)
+
+    (table := tmp_path / "a.csv").write_text("en,es\ndog,\ncat,\n")
+    fill_file(Interrupted(), File(path=str(table)), table)
+    assert "dog,perro\ncat,CAT," in table.read_text()
