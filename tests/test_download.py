@@ -1,17 +1,24 @@
 import gzip
 import hashlib
+import io
 import random
 import threading
 from http.server import HTTPServer
+from types import SimpleNamespace
+from zipfile import ZipFile
 
 import pytest
 from conftest import QuietHandler
 
 from mtadapt.base.errors import InputError
+from mtadapt.config.corpora import Languages
+from mtadapt.config.parts import Named
 from mtadapt.corpus.download import download_url
+from mtadapt.corpus.named import download_named
 from mtadapt.corpus.package_index import download_wheel
 
 WHEEL = "shop-1.0-py3-none-any.whl"
+CONTENT = random.Random(0).randbytes(300_000)
 
 
 @pytest.mark.parametrize("name", ["text.txt", "text.gz"])
@@ -66,27 +73,71 @@ def test_wheel_comes_from_a_folder_when_pip_uses_no_index(index, tmp_path, monke
     assert (tmp_path / "out").read_bytes() == b"local"
 
 
-@pytest.mark.parametrize("honours_ranges", [True, False])
-def test_broken_download_resumes(tmp_path, honours_ranges):
-    content, starts = random.Random(0).randbytes(300_000), []
+@pytest.fixture
+def flaky(monkeypatch):
+    """A loopback server that fails in each of the ways in `faults` before it answers properly."""
+    monkeypatch.setattr("mtadapt.corpus.download.PAUSES_SECONDS", (0, 0, 0))
+    state = SimpleNamespace(faults=[], starts=[], honours_ranges=True)
 
-    class BreaksOnce(QuietHandler):
+    class Flaky(QuietHandler):
         def do_GET(self):  # noqa: N802
             asked = int(self.headers.get("Range", "bytes=0-")[6:-1])
-            start = asked * honours_ranges
-            self.send_response(206 if start else 200)
-            self.send_header("Content-Length", len(content) - start)
-            self.end_headers()
-            self.wfile.write(content[start : None if starts else 200_000])
-            starts.append(asked)
+            state.starts.append(asked)
+            fault = state.faults.pop(0) if state.faults else None
+            if isinstance(fault, int):
+                self.send_error(fault)
+            elif fault != "silence":
+                is_index = self.path.endswith("/")
+                body = f'<a href="/{WHEEL}">w</a>'.encode() if is_index else CONTENT
+                start = asked * state.honours_ranges
+                self.send_response(206 if start else 200)
+                self.send_header("Content-Type", "text/html")
+                self.send_header("Content-Length", len(body) - start)
+                self.end_headers()
+                self.wfile.write(body[start : 200_000 if fault == "cut" else None])
 
-    with HTTPServer(("127.0.0.1", 0), BreaksOnce) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        url, file = f"http://127.0.0.1:{server.server_port}/text", tmp_path / "file"
-        with pytest.raises(InputError, match="could not be downloaded"):
-            download_url(url, hashlib.sha256(content).hexdigest(), file)
-        assert not file.exists()
-        download_url(url, hashlib.sha256(content).hexdigest(), file)
+    with HTTPServer(("127.0.0.1", 0), Flaky) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        state.url = f"http://127.0.0.1:{server.server_port}/text"
+        yield state
         server.shutdown()
-    assert file.read_bytes() == content
-    assert starts[1] > 100_000
+
+
+@pytest.mark.parametrize("honours_ranges", [True, False])
+def test_download_is_retried_and_resumed(flaky, tmp_path, honours_ranges):
+    flaky.faults, flaky.honours_ranges = [503, "cut", "silence"], honours_ranges
+    download_url(flaky.url, hashlib.sha256(CONTENT).hexdigest(), tmp_path / "file")
+    assert (tmp_path / "file").read_bytes() == CONTENT
+    assert flaky.starts[-1] > 100_000
+
+
+def test_download_gives_up_and_a_later_run_resumes(flaky, tmp_path):
+    flaky.faults = ["cut", 503, 503, 503, 403]
+    for message, requests in (("could not be downloaded.*503", 4), ("403", 5)):
+        with pytest.raises(InputError, match=message):
+            download_url(flaky.url, None, tmp_path / "file")
+        assert len(flaky.starts) == requests and not (tmp_path / "file").exists()
+    download_url(flaky.url, None, tmp_path / "file")
+    assert (tmp_path / "file").read_bytes() == CONTENT
+    assert flaky.starts[-1] > 100_000
+
+
+def test_wheel_is_retried(index, flaky, tmp_path, monkeypatch):
+    monkeypatch.setenv("PIP_INDEX_URL", flaky.url)
+    flaky.faults = [503, None, "cut"]
+    download_wheel("shop==1.0", tmp_path / "shop.whl")
+    assert (tmp_path / "shop.whl").read_bytes() == CONTENT
+
+
+@pytest.mark.parametrize("theirs", ["pt_br", "pt_BR"])
+def test_opus_corpus_is_found_however_it_spells_a_region(serve, tmp_path, monkeypatch, theirs):
+    name, content = f"Films/v{tmp_path.name}", io.BytesIO()
+    with ZipFile(content, "w") as archive:
+        archive.writestr(f"Films.en-{theirs}.en", "bus\n")
+        archive.writestr(f"Films.en-{theirs}.{theirs}", "ônibus\n")
+    url = serve(f"OPUS-{name}/moses/en-{theirs}.txt.zip", content.getvalue())["url"]
+    monkeypatch.setattr("mtadapt.corpus.named.OPUS", url.partition("/OPUS-")[0])
+    download_named(Named(opus=name), Languages(source="pt-BR", target="en"), tmp_path / "file")
+    assert ZipFile(tmp_path / "file").read("source").decode() == "ônibus\n"
+    with pytest.raises(InputError, match=r"OPUS has no Films.* for en-pt_PT or en-pt_pt"):
+        download_named(Named(opus=name), Languages(source="en", target="pt_PT"), tmp_path / "file")

@@ -1,8 +1,10 @@
 """Spread Python work over the cores that the job may use."""
 
+import math
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -15,6 +17,9 @@ Item = TypeVar("Item")
 _BLOCK_BYTES = 1 << 19
 _ITEMS_PER_WORKER = 4  # With less to do, a process is not worth starting.
 
+_CGROUP = Path("/sys/fs/cgroup")
+_QUOTA_FILES = [["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]]  # v2, v1.
+
 _worker_function: Callable[[Any], Any]
 
 
@@ -26,7 +31,20 @@ class _Block(NamedTuple):
 
 def job_cores() -> int:
     """Snakemake tells each job its share of the machine through OpenMP's variable."""
-    return int(os.environ.get("OMP_NUM_THREADS") or os.cpu_count() or 1)
+    share = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0]
+    return max(1, min(int(share), usable_cores())) if share.isdigit() else usable_cores()
+
+
+def usable_cores() -> int:
+    """Those that this process may run on, and that its container's quota pays for."""
+    has_affinity = hasattr(os, "sched_getaffinity")
+    cores = len(os.sched_getaffinity(0)) if has_affinity else os.cpu_count() or 1
+    for names in _QUOTA_FILES:
+        with suppress(OSError, ValueError):  # No such file, or a quota of "max".
+            quota, period = map(int, " ".join((_CGROUP / n).read_text() for n in names).split())
+            if quota > 0:
+                cores = min(cores, math.ceil(quota / period))
+    return cores
 
 
 def map_in_processes(function: Callable[[Item], T], items: Sequence[Item]) -> Iterator[T]:

@@ -1,8 +1,12 @@
 """Downloads. A file appears under its final name only once its checksum is right."""
 
 import hashlib
+import logging
+import time
+from collections.abc import Callable
 from http import HTTPStatus
 from pathlib import Path, PurePosixPath
+from typing import TypeVar
 from urllib.parse import urlsplit
 
 import requests
@@ -10,7 +14,22 @@ import requests
 from mtadapt.base.errors import InputError
 from mtadapt.base.progress import Progress
 
+log = logging.getLogger(__name__)
+T = TypeVar("T")
+
 TIMEOUT_SECONDS = 60
+PAUSES_SECONDS = (1, 2, 4, 8, 16)
+
+_BUSY_STATUSES = {408, 429, 500, 502, 503, 504}
+_BROKEN = (requests.ConnectionError, requests.Timeout, requests.exceptions.ChunkedEncodingError)
+
+
+class NotFoundError(InputError):
+    """The server has no such file."""
+
+
+class ServerBusyError(Exception):
+    """The server may answer if it is asked again."""
 
 
 def download_name(url: str, sha256: str) -> str:
@@ -20,10 +39,10 @@ def download_name(url: str, sha256: str) -> str:
 
 
 def download_url(url: str, sha256: str | None, file: Path) -> None:
-    """What an interrupted call fetched is kept, and the next one asks only for the rest."""
+    """What an interrupted attempt fetched is kept, and the next one asks only for the rest."""
     received = file.with_name(f"{file.name}.received")
     try:
-        _fetch_rest(url, received)
+        with_retries(lambda: _fetch_rest(url, received), url, _BROKEN)
     except requests.RequestException as error:
         raise InputError(f"{url} could not be downloaded: {error}.") from None
     with received.open("rb") as content:
@@ -34,19 +53,39 @@ def download_url(url: str, sha256: str | None, file: Path) -> None:
     received.replace(file)
 
 
+def with_retries(attempt: Callable[[], T], name: str, broken: tuple[type[Exception], ...]) -> T:
+    """Try again, after ever longer pauses, while the server is busy or the link is `broken`."""
+    pauses, passing = iter(PAUSES_SECONDS), (ServerBusyError, *broken)
+    while True:
+        try:
+            return attempt()
+        except passing as error:
+            if (pause := next(pauses, None)) is None:
+                raise InputError(f"{name} could not be downloaded: {error}.") from None
+            log.warning("Trying %s again in %d s: %s", name, pause, error)
+            time.sleep(pause)
+
+
+def raise_if_busy(status: int) -> None:
+    if status in _BUSY_STATUSES:
+        raise ServerBusyError(f"the server answered {status} {HTTPStatus(status).phrase}")
+
+
 def _fetch_rest(url: str, file: Path) -> None:
     size = file.stat().st_size if file.exists() else 0
     headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={size}-"} if size else {})
     with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
-        if response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
+        status = response.status_code
+        if status == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
             return  # There is no rest.
+        if status == HTTPStatus.NOT_FOUND:
+            raise NotFoundError(f"{url} could not be downloaded: it was not found (404).")
+        raise_if_busy(status)
         response.raise_for_status()
         # Some servers label .gz files as gzip-encoded; the checksum is of the bytes as stored.
         response.raw.headers.discard("Content-Encoding")
         progress = Progress("bytes", int(response.headers.get("Content-Length", 0)))
-        with file.open(
-            "ab" if response.status_code == HTTPStatus.PARTIAL_CONTENT else "wb"
-        ) as output:
+        with file.open("ab" if status == HTTPStatus.PARTIAL_CONTENT else "wb") as output:
             for chunk in response.iter_content(1 << 16):
                 output.write(chunk)
                 progress.advance(len(chunk))

@@ -10,14 +10,16 @@ import ssl
 import subprocess
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 
+from httpx2 import TransportError
 from unearth import PackageFinder
 from unearth.auth import MultiDomainBasicAuth
 from unearth.errors import HashMismatchError, UnpackError
 from unearth.fetchers import PyPIClient
 
 from mtadapt.base.errors import InputError
+from mtadapt.corpus.download import raise_if_busy, with_retries
 
 DEFAULT_INDEX = "https://pypi.org/simple/"
 
@@ -41,11 +43,16 @@ def download_wheel(requirement: str, file: Path) -> None:
             ignore_compatibility=True,
             only_binary=[":all:"],
         )
-        package = finder.find_best_match(requirement).best
-        if package is None:
-            raise InputError(f"No wheel of {requirement} was found with pip's index settings.")
+
+        def fetch() -> Path:
+            package = finder.find_best_match(requirement).best
+            if package is None:
+                raise InputError(f"No wheel of {requirement} was found with pip's index settings.")
+            # In a folder of its own, or unearth would take a broken download for a whole one.
+            return finder.download(package.link, mkdtemp(dir=scratch))
+
         try:
-            shutil.copyfile(finder.download(package.link, scratch), file)
+            shutil.copyfile(with_retries(fetch, requirement, (TransportError,)), file)
         except (HashMismatchError, UnpackError) as error:
             raise InputError(f"{requirement} could not be downloaded: {error}.") from None
 
@@ -68,6 +75,8 @@ def _connect(settings: dict[str, str]) -> PyPIClient:
     return PyPIClient(
         trusted_hosts=settings.get("trusted-host", "").split(),
         verify=tls,
+        # unearth would take a busy index for one that lacks the package.
+        event_hooks={"response": [lambda response: raise_if_busy(response.status_code)]},
         proxy=settings.get("proxy"),
         timeout=float(settings.get("timeout", settings.get("default-timeout", 60))),
     )
