@@ -5,36 +5,27 @@ if not (isinstance(config.get("general"), dict) and config["general"].keys() & {
     configfile: "config.yaml"
 
 
-include: "workflow/rules/common.smk"
-include: "workflow/rules/resources.smk"
-include: "workflow/rules/corpora.smk"
-include: "workflow/rules/rounds.smk"
-include: "workflow/rules/systems.smk"
-include: "workflow/rules/evidence.smk"
+include: "workflow/setup.smk"
 include: "workflow/rules/fetch.smk"
 include: "workflow/rules/split.smk"
-include: "workflow/rules/subwords.smk"
 include: "workflow/rules/train.smk"
 include: "workflow/rules/translate.smk"
+include: "workflow/rules/pretrained.smk"
 include: "workflow/rules/synthetic.smk"
 include: "workflow/rules/adapted.smk"
+include: "workflow/rules/memory.smk"
 include: "workflow/rules/report.smk"
-
-
-if PRETRAINED:
-
-    include: "workflow/rules/pretrained.smk"
-    include: "workflow/rules/reverse.smk"
 
 
 rule all:
     default_target: True
     input:
-        results("summary.tsv"),
+        paths.file("summary.tsv"),
 
 
 onstart:
     lock_results()
+    pass_on_forcing()
 
 
 onsuccess:

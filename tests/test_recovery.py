@@ -21,6 +21,7 @@ from mtadapt.models.neural import checkpoint, translator
 from mtadapt.models.neural.hardware import process_group
 from mtadapt.models.neural.network import Network
 from mtadapt.models.neural.training import Trainer
+from mtadapt.pipeline import stages
 from mtadapt.pipeline.gpus import claim_gpus
 from mtadapt.pipeline.job import Job
 from mtadapt.text.subwords import Subwords
@@ -146,7 +147,7 @@ def test_job_with_two_gpus_trains_in_two_processes(tmp_path, monkeypatch, model)
         outputs = {name: str(tmp_path / f"{name}{gpus}") for name in ("model", "curve")}
         log, store = tmp_path / f"{gpus}.log", tmp_path / f"store{gpus}"
         Job(
-            "models.neural.training:fine_tune_model",
+            stages.fine_tune,
             inputs,
             outputs,
             settings,

@@ -5,8 +5,9 @@ from conftest import pair_files
 from mtadapt.base.errors import InputError
 from mtadapt.base.lines import Bitext, read_lines, read_pairs, write_lines
 from mtadapt.config.stages import CleaningSettings
+from mtadapt.corpus.domain_splits import IN_MEMORY, Origins, split_domain
 from mtadapt.corpus.fingerprints import fingerprint_lines
-from mtadapt.corpus.splits import mix_pool, split_domain, split_general
+from mtadapt.corpus.splits import mix_pool, split_general
 
 
 def numbered(numbers):
@@ -27,8 +28,8 @@ def counts_of(folder, corpus):
 
 
 def domain(folder, general, corpus=None, **origins):
-    sets = outputs(folder, "test", "dev", "memory", "halves")
-    origins = {"dev_from": None, "sample_from": None, "memory_from": None} | {
+    sets = outputs(folder, "test", "dev", "memory", "set_aside", "halves")
+    origins = {
         name: list(pair_files(folder / name, value)) if isinstance(value, list) else value
         for name, value in origins.items()
     }
@@ -37,10 +38,11 @@ def domain(folder, general, corpus=None, **origins):
         corpus=list(pair_files(folder / "corpus", corpus)) if corpus else [],
         general_train=pair_files(folder / "general", general),
         general_dev=pair_files(folder / "general_dev", [("news", "noticias")]),
+        general_test=pair_files(folder / "general_test", [("weather", "tiempo")]),
         cleaning=CleaningSettings(),
         sample=folder / "sample",
         counts=folder / "counts",
-        **origins,
+        origins=Origins(**{name.removesuffix("_from"): it for name, it in origins.items()}),
         **sets,
     )
     return sets
@@ -117,12 +119,33 @@ def test_given_sets_lose_what_the_general_model_saw_on_either_side(tmp_path):
     assert counts_of(tmp_path, "shop.test")["in the general corpus"] == 3
 
 
-def test_memory_loses_the_scored_sentences(tmp_path):
-    memory = [("Line 1", "otra"), ("other", "línea 2."), ("cart", "carro")]
-    sets = domain(
-        tmp_path, numbered([0]), test_from=numbered([1]), dev_from=numbered([2]), memory_from=memory
-    )
-    assert pairs_in(sets["memory"]) == [("cart", "carro")]
+def test_given_sets_give_way_to_a_memory_but_keep_their_close_matches(tmp_path):
+    memory = [("Line 1", "otra"), ("other", "línea 2."), ("line 3 too", "línea 3 también")]
+    memory += [("Acme", "Acme"), ("long " * 90, "largo " * 90), ("...", "…"), ("Line 1", "última")]
+    sets = domain(tmp_path, numbered([0]), test_from=numbered([1, 2, 3]), memory_from=memory)
+    assert pairs_in(sets["memory"]) == memory
+    assert pairs_in(sets["test"]) == numbered([3])
+    assert counts_of(tmp_path, "shop.test")[IN_MEMORY] == 1
+    assert not pairs_in(sets["set_aside"])
+
+
+def test_sets_cut_from_a_memory_have_its_latest_translations_and_are_set_aside(tmp_path):
+    outdated = [(source, f"antigua {target}") for source, target in numbered(range(40))]
+    memory = [*outdated, ("Acme", "Acme"), *numbered(range(40))]
+    sets = domain(tmp_path, numbered([99]), test_from=10, dev_from=5, memory_from=memory)
+    scored = dict(pairs_in(sets["test"]) + pairs_in(sets["dev"]))
+    assert len(scored) == 15 and set(scored.items()) <= set(numbered(range(40)))
+    assert pairs_in(sets["set_aside"]) == [pair for pair in memory if pair[0] in scored]
+    assert pairs_in(sets["memory"]) == [pair for pair in memory if pair[0] not in scored]
+    sample = set(read_lines(tmp_path / "sample"))
+    assert sample == {source for source, _ in memory} - scored.keys()
+
+
+def test_what_teachers_tune_on_holds_no_test_text(tmp_path):
+    test = [("Your order has now left our warehouse.", "Su pedido ha salido ya del almacén.")]
+    dev = [(f"Thanks! {test[0][0]}", "Gracias."), ("Weather", "Clima"), ("fresh", "fresco")]
+    sets = domain(tmp_path, numbered([0]), test_from=test, dev_from=dev)
+    assert pairs_in(sets["dev"]) == [("fresh", "fresco")]
 
 
 def test_domain_without_a_dev_set_borrows_the_general_one(tmp_path):

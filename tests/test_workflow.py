@@ -8,7 +8,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import joblib
 import pandas as pd
 import pytest
 import yaml
@@ -26,6 +25,7 @@ from conftest import (
 )
 
 from mtadapt.base.lines import read_lines, write_lines
+from mtadapt.base.parallel import usable_cores
 from mtadapt.corpus.fingerprints import fingerprint_files
 
 REPORT = "results/shop/report.tsv"
@@ -141,7 +141,7 @@ def test_shipped_model_is_the_best_on_dev_and_complete_in_itself(finished, repor
 def test_no_scored_line_was_trained_on(finished):
     results = finished / "results"
     scored = [f"shop/{s}/{side}.txt" for s in ("dev", "test") for side in ("source", "reference")]
-    trained_on = ("general/train", "shop/synthetic", "shop/adapted", "shop/supervised")
+    trained_on = ("general/train", "shop/synthetic", "shop/adapted", "shop/adapted+memory")
     seen = [f"{folder}/{side}.txt" for folder in trained_on for side in ("source", "target")]
     scored, seen = (set(fingerprint_files(results / p for p in ps)) for ps in (scored, seen))
     assert scored and seen and not scored & seen
@@ -184,7 +184,7 @@ def test_sample_alone_is_enough(tmp_path):
 
 def test_jobs_use_no_more_threads_than_there_are_cores(finished):
     log = (finished / "results/logs/shop/translate-selection-0.log").read_text()
-    assert 1 <= int(re.search(r"CPU threads: (\d+)", log)[1]) <= min(8, joblib.cpu_count())
+    assert 1 <= int(re.search(r"CPU threads: (\d+)", log)[1]) <= min(8, usable_cores())
 
 
 def test_second_run_does_nothing(finished):

@@ -29,6 +29,7 @@ pool:
     url: https://www.statmt.org/lm-benchmark/1-billion-word-language-modeling-benchmark-r13output.tar.gz
     sha256: 01ba60381110baf7f189dfd2b8374de371e8c9a340835793f190bdae9e90a34e
     member: "*/training-monolingual.tokenized.shuffled/news.en-*"
+    detokenise: true
 
 domains:
   xerox:

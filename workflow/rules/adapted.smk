@@ -1,40 +1,39 @@
 # The `adapted` system: a network learns from phrase-based teachers, and from general pairs.
-# This is the longest chain of jobs, so it goes before the others.
+# This is the longest chain of jobs, so it goes before the paper's method.
 
 
 use rule translate as translate_guide with:
     input:
-        models=[general_model(1)],
-        source=guide_of("{domain}", "source"),
+        models=[general.model],
+        source=lambda w: plan[w.domain].teaching.guide("source"),
     output:
-        translation=guide_of("{domain}", "target"),
+        translation=paths.selected("{domain}", "guide"),
     log:
-        log_file("{domain}/translate-guide"),
+        paths.log("{domain}/translate-guide"),
     priority: 1
     resources:
-        gpu=SEARCH_GPUS,
+        gpu=machine.search_gpus,
     params:
-        stage="engine.corpora:translate_file",
-        store=STORE,
-        search=SYNTHESIS_SEARCH,
+        stage=stages.synthesise,
+        search=general.synthesis_search,
 
 
 use rule select as select_for_rounds with:
     input:
-        pool=lambda w: pool_of(w.domain, w.side),
-        guide=lambda w: guide_of(w.domain, w.side),
-        held_out=held_out("{domain}"),
+        pool=lambda w: plan[w.domain].teaching.pool(w.side),
+        guide=lambda w: plan[w.domain].teaching.guide(w.side),
+        held_out=lambda w: plan[w.domain].held_out,
     output:
-        selection=selected("{domain}", "{side}"),
-        counts=results("{domain}/selected/{side}.counts.tsv"),
+        selection=paths.selected("{domain}", "{side}"),
+        counts=paths.file("{domain}/selected/{side}.counts.tsv"),
     log:
-        log_file("{domain}/select-{side}"),
+        paths.log("{domain}/select-{side}"),
     priority: 1
     params:
-        stage="adaptation.selection:select",
+        stage=stages.select,
         name="selected.{side}",
-        method=experiment.adaptation.method,
-        is_guide_translated=lambda w: w.side == "target",
+        method=lambda w: plan[w.domain].teaching.method(w.side),
+        is_guide_translated=lambda w: plan[w.domain].teaching.is_guide_translated(w.side),
         keeps_small_pool=True,
         adds_guide=lambda w: w.side == "source" and experiment.selection.guide == "sample",
         max_lines=experiment.adaptation.max_lines,
@@ -42,59 +41,53 @@ use rule select as select_for_rounds with:
 
 rule train_teacher:
     input:
-        unpack(lambda w: teacher_inputs(w.domain, round_of(w.teacher))),
+        unpack(lambda w: plan[w.domain].teaching.teacher_inputs(w.teacher)),
     output:
-        model=directory(domain_model("{domain}", "{teacher,teacher[0-9]+|phrase[+]domain}")),
+        model=directory(paths.model("{domain}", "{teacher}")),
     log:
-        log_file("{domain}/train-{teacher}"),
+        paths.log("{domain}/train-{teacher}"),
+    wildcard_constraints:
+        teacher="teacher[0-9]+|phrase[+]domain",
     priority: 1
     conda:
         ENVIRONMENT
     params:
-        stage="adaptation.teacher:train_teacher",
-        store=STORE,
-        languages=lambda w: language_pair(is_reverse(round_of(w.teacher))),
+        stage=stages.train_teacher,
+        languages=lambda w: plan[w.domain].teaching.teacher_languages(w.teacher),
     script:
         STAGE
 
 
-rule teach:
+use rule translate as teach with:
     input:
-        models=lambda w: [teacher_of(w.domain, w.round)],
-        source=lambda w: round_text(w.domain, w.round)[0],
+        unpack(lambda w: plan[w.domain].teaching.round_inputs(w.round)),
     output:
-        translation=results("{domain}/rounds/{round,[0-9]+}.txt"),
+        translation=paths.file("{domain}/rounds/{round,[0-9]+}.txt"),
     log:
-        log_file("{domain}/teach-{round}"),
+        paths.log("{domain}/teach-{round}"),
     priority: 1
-    conda:
-        ENVIRONMENT
-    threads: JOB_THREADS
     resources:
-        gpu=lambda w: SEARCH_GPUS if is_neural(w.round) else 0,
+        gpu=lambda w: machine.search_gpus * plan[w.domain].teaching.teacher(w.round).is_pretrained,
     params:
-        stage="engine.corpora:translate_file",
-        store=STORE,
-        search=lambda w: SYNTHESIS_SEARCH if published_teacher(w.round) else None,
-    script:
-        STAGE
+        stage=stages.synthesise,
+        search=lambda w: plan[w.domain].teaching.search(w.round),
 
 
 rule mix:
     input:
-        unpack(synthetic_inputs),
-        general=bitext("general/train"),
-        held_out=held_out("{domain}"),
+        unpack(lambda w: plan[w.domain].teaching.lessons),
+        general=lambda w: plan[w.domain].teaching.general_pairs,
+        held_out=lambda w: plan[w.domain].held_out,
     output:
-        pairs=bitext("{domain}/adapted"),
-        counts=results("{domain}/adapted/counts.tsv"),
+        pairs=paths.bitext("{domain}/adapted"),
+        counts=paths.file("{domain}/adapted/counts.tsv"),
     log:
-        log_file("{domain}/mix"),
+        paths.log("{domain}/mix"),
     priority: 1
     conda:
         ENVIRONMENT
     params:
-        stage="adaptation.mixture:mix_synthetic",
+        stage=stages.mix_synthetic,
         cleaning=experiment.cleaning.model_dump(),
     script:
         STAGE
@@ -102,46 +95,25 @@ rule mix:
 
 rule adapt:
     input:
-        parent=lambda w: (
-            general_model(1) if w.name == "adapted" else domain_model(w.domain, "adapted")
-        ),
-        train=lambda w: bitext(f"{w.domain}/{w.name}"),
-        dev=bitext("{domain}/dev"),
+        unpack(lambda w: plan[w.domain].dev),
+        parent=lambda w: plan[w.domain].parent(w.system),
+        train=paths.bitext("{domain}/{system}"),
     output:
-        model=directory(domain_model("{domain}", "{name}")),
-        curve=results("{domain}/curves/{name}.tsv"),
+        model=directory(paths.model("{domain}", "{system}")),
+        curve=paths.curve("{domain}", "{system}"),
     log:
-        log_file("{domain}/train-{name}"),
+        paths.log("{domain}/train-{system}"),
     wildcard_constraints:
-        name="adapted|supervised",
+        system="adapted([+]memory)?",
     priority: 1
     conda:
         ENVIRONMENT
-    threads: JOB_THREADS
+    threads: machine.job_threads
     resources:
-        gpu=TRAINING_GPUS,
+        gpu=machine.training_gpus,
     params:
-        stage="models.neural.training:fine_tune_model",
-        store=STORE,
+        stage=stages.fine_tune,
         settings=experiment.adaptation.training.model_dump(),
         seed=experiment.ensemble.seed,
-    script:
-        STAGE
-
-
-rule mix_memory:
-    input:
-        memory=bitext("{domain}/memory"),
-        general=bitext("general/train"),
-        held_out=held_out("{domain}"),
-    output:
-        pairs=bitext("{domain}/supervised"),
-    log:
-        log_file("{domain}/mix-memory"),
-    conda:
-        ENVIRONMENT
-    params:
-        stage="adaptation.mixture:mix_memory",
-        cleaning=experiment.cleaning.model_dump(),
     script:
         STAGE

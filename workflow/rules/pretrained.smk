@@ -1,74 +1,80 @@
 # A published model as the general one, and general pairs of its own making.
 
+from mtadapt.pipeline.sources import digests
+
 
 localrules:
     import_model,
 
 
-ruleorder: import_model > train
-
-
-def published(wildcards):
-    is_reverse = wildcards.name == "reverse"
-    return experiment.general.reverse_model if is_reverse else experiment.general.model
-
-
-def published_folder(wildcards):
-    path = in_data(published(wildcards).name)
-    return path if os.path.isdir(path) else None
-
-
 rule import_model:
+    input:
+        RECORDS,
     output:
-        model=directory(general_model("{name,1|reverse}")),
+        model=directory(paths.model("general", "{name}")),
     log:
-        log_file("general/import-{name}"),
-    priority: 1
+        paths.log("general/import-{name}"),
+    wildcard_constraints:
+        name=one_of(general.published),
+    priority: 2
     conda:
         ENVIRONMENT
     params:
-        stage="models.pretrained.importing:import_model",
-        published=lambda w: published(w).model_dump(),
-        folder=published_folder,
-        digests=lambda w: digests(filter(None, [published_folder(w)])),
-        languages=lambda w: language_pair(is_reversed=w.name == "reverse"),
+        stage=stages.import_model,
+        published=lambda w: general.published[w.name].model_dump(),
+        folder=lambda w: general.published_folder(w.name),
+        digests=lambda w: digests(general.published_folder(w.name)),
+        languages=lambda w: general.published_languages(w.name),
     script:
         STAGE
 
 
-rule draw_general_text:
+use rule mix_pool as draw_general_text with:
     input:
-        parts=fetched("general", "text") or fetched("pool", "source"),
+        parts=general.text,
     output:
-        pool=results("general/own/source.txt"),
-        counts=results("general/own/counts.tsv"),
+        pool=paths.file("general/own/source.txt"),
+        counts=paths.file("general/own/counts.tsv"),
     log:
-        log_file("general/draw-text"),
-    priority: 1
-    conda:
-        ENVIRONMENT
-    threads: threads_for_size
+        paths.log("general/draw-text"),
     params:
-        stage="corpus.splits:mix_pool",
+        stage=stages.mix_pool,
         name="general.text",
         cleaning=experiment.cleaning.model_dump(),
         max_lines=experiment.general.max_lines,
-    script:
-        STAGE
 
 
 use rule translate as translate_general_text with:
     input:
-        models=[general_model(1)],
-        source=results("general/own/source.txt"),
+        models=[general.model],
+        source=paths.file("general/own/source.txt"),
     output:
-        translation=results("general/own/target.txt"),
+        translation=paths.file("general/own/target.txt"),
     log:
-        log_file("general/translate-text"),
-    threads: CORES
+        paths.log("general/translate-text"),
+    threads: machine.cores
     resources:
-        gpu=SEARCH_GPUS,
+        gpu=machine.search_gpus,
     params:
-        stage="engine.corpora:translate_file",
-        store=STORE,
-        search=SYNTHESIS_SEARCH,
+        stage=stages.synthesise,
+        search=general.synthesis_search,
+
+
+rule clean_own_pairs:
+    input:
+        corpus=paths.bitext("general/own"),
+        held_out=lambda w: plan[w.domain].held_out,
+    output:
+        pairs=paths.bitext("{domain}/general-pairs"),
+        counts=paths.file("{domain}/general-pairs/counts.tsv"),
+    log:
+        paths.log("{domain}/clean-general-pairs"),
+    priority: 1
+    conda:
+        ENVIRONMENT
+    params:
+        stage=stages.clean_pairs,
+        name="general.train",
+        cleaning=experiment.cleaning.model_dump(),
+    script:
+        STAGE

@@ -1,25 +1,28 @@
 # Choose the model to ship, and report on all systems.
 
-from mtadapt.config.corpora import RESERVED_NAMES
+from mtadapt.pipeline import reporting
+from mtadapt.pipeline.sources import digests
 
 
 rule ship:
     input:
-        models=lambda w: [models_of(name, w.domain)[0] for name in single_networks_of(w.domain)],
-        translations=lambda w: translations(f"{w.domain}/dev", single_networks_of(w.domain)),
-        reference=results("{domain}/dev/reference.txt"),
+        models=lambda w: [plan[w.domain].models(name)[0] for name in plan[w.domain].candidates],
+        translations=lambda w: reporting.translations(
+            plan[w.domain], "dev", plan[w.domain].candidates
+        ),
+        reference=paths.file("{domain}/dev/reference.txt"),
     output:
-        model=directory(results("{domain}/model")),
-        choice=results("{domain}/shipped.txt"),
+        model=directory(paths.file("{domain}/model")),
+        choice=paths.file("{domain}/shipped.txt"),
     log:
-        log_file("{domain}/ship"),
+        paths.log("{domain}/ship"),
     wildcard_constraints:
-        domain="|".join(REPORTED),
+        domain=one_of(plan.reported),
     conda:
         ENVIRONMENT
     params:
-        stage="report.shipping:ship",
-        searches=lambda w: {name: search_of(name) for name in single_networks_of(w.domain)},
+        stage=stages.ship,
+        searches=lambda w: {n: plan[w.domain].search(n) for n in plan[w.domain].candidates},
         language=experiment.languages.target,
     script:
         STAGE
@@ -27,70 +30,70 @@ rule ship:
 
 rule import_outside_system:
     input:
-        file=outside_file,
-        scored=results("{domain}/test/source.txt"),
-        original=lambda w: fetched(w.domain, "test"),
+        scored=paths.source("{domain}", "test"),
+        original=lambda w: sources.fetched(w.domain, "test"),
     output:
-        translation=results("{domain}/test/{system}.txt"),
+        translation=paths.translation("{domain}", "test", "{system}"),
     log:
-        log_file("{domain}/import-{system}"),
+        paths.log("{domain}/import-{system}"),
     wildcard_constraints:
-        system=rf"(?!(?:{'|'.join(RESERVED_NAMES)})\.txt)\w[\w.-]*",
-    priority: 1
+        system=one_of(plan.outside_systems),
+    priority: 3
     conda:
         ENVIRONMENT
     params:
-        stage="report.outside:import_translation",
-        digests=lambda w: digests([outside_file(w)]),
+        stage=stages.import_translation,
+        file=plainly(lambda w: reporting.outside_file(plan[w.domain], w.system)),
+        digests=plainly(lambda w: digests(reporting.outside_file(plan[w.domain], w.system))),
     script:
         STAGE
 
 
 rule report:
     input:
-        results("{domain}/model"),
-        provenance_files,
-        unpack(report_inputs),
-        source=results("{domain}/test/source.txt"),
-        choice=results("{domain}/shipped.txt"),
+        paths.file("{domain}/.checked"),
+        paths.file("{domain}/model"),
+        lambda w: reporting.provenance_files(plan[w.domain]),
+        unpack(lambda w: reporting.report_inputs(plan[w.domain])),
+        source=paths.source("{domain}", "test"),
+        choice=paths.file("{domain}/shipped.txt"),
     output:
-        report=results("{domain}/report.tsv"),
+        report=paths.file("{domain}/report.tsv"),
         page=report(
-            results("{domain}/report.html"), category="Domains", labels={"domain": "{domain}"}
+            paths.file("{domain}/report.html"), category="Domains", labels={"domain": "{domain}"}
         ),
-        digest=results("{domain}/report.txt"),
+        digest=paths.file("{domain}/report.txt"),
     log:
-        log_file("{domain}/report"),
+        paths.log("{domain}/report"),
     wildcard_constraints:
-        domain="|".join(REPORTED),
+        domain=one_of(plan.reported),
     conda:
         ENVIRONMENT
-    threads: CORES
+    threads: machine.cores
     params:
-        stage="report.writing:write_report",
-        domain=lambda w: w.domain,
+        stage=stages.report,
+        domain="{domain}",
         language=experiment.languages.target,
-        guides=lambda w: {
-            n: experiment.selection.guide for n in systems_of(w.domain) if SYSTEMS[n].is_tuned
-        },
-        has_own_dev=lambda w: bool(setting(w.domain, "dev")),
-        provenance=provenance,
-        digests=lambda w: digests(thesaurus()),
+        guides=lambda w: reporting.guides(plan[w.domain]),
+        has_own_dev=lambda w: plan[w.domain].has_dev,
+        provenance=lambda w: reporting.provenance(plan[w.domain]),
+        synonyms=plainly(lambda w: reporting.thesaurus(plan[w.domain])),
+        digests=plainly(lambda w: digests(reporting.thesaurus(plan[w.domain]))),
     script:
         STAGE
 
 
 rule summary:
     input:
-        reports=expand(results("{domain}/report.tsv"), domain=REPORTED),
+        reports=[paths.file(f"{domain}/report.tsv") for domain in plan.reported],
     output:
-        summary=results("summary.tsv"),
-        page=report(results("summary.html"), category="Summary"),
+        summary=paths.file("summary.tsv"),
+        page=report(paths.file("summary.html"), category="Summary"),
     log:
-        log_file("summary"),
+        paths.log("summary"),
     conda:
         ENVIRONMENT
     params:
-        stage="report.writing:write_summary",
+        stage=stages.summary,
     script:
         STAGE

@@ -1,26 +1,28 @@
-# Clean, deduplicate and split.
+# Clean, deduplicate, split and check. Like fetching, this goes before any training.
+
+from mtadapt.pipeline.reporting import thesaurus
+from mtadapt.pipeline.sources import digests
 
 
 rule split_general:
     input:
-        fetched("general", "dev"),
-        fetched("general", "test"),
-        corpus=fetched("general", "train") or bitext("general/own"),
+        sources.fetched("general", "dev", "test"),
+        corpus=sources.fetched("general", "train"),
     output:
-        train=bitext("general/train"),
-        dev=bitext("general/dev"),
-        test=bitext("general/test"),
-        counts=results("general/counts.tsv"),
+        train=paths.bitext("general/train"),
+        dev=paths.bitext("general/dev"),
+        test=paths.bitext("general/test"),
+        counts=paths.file("general/counts.tsv"),
     log:
-        log_file("general/split"),
-    priority: 1
+        paths.log("general/split"),
+    priority: 3
     conda:
         ENVIRONMENT
-    threads: threads_for_size
+    threads: lambda wildcards, input: machine.threads_for(input)
     params:
-        stage="corpus.splits:split_general",
-        dev_from=origin("general", "dev") if experiment.general.has("dev") else None,
-        test_from=origin("general", "test") if experiment.general.has("test") else None,
+        stage=stages.split_general,
+        dev_from=general.origin("dev"),
+        test_from=general.origin("test"),
         cleaning=experiment.cleaning.model_dump(),
     script:
         STAGE
@@ -28,30 +30,29 @@ rule split_general:
 
 rule split_domain:
     input:
-        lambda w: [path for name in DOMAIN_SETS for path in fetched(w.domain, name)],
-        corpus=lambda w: fetched(w.domain, "corpus"),
-        general_train=bitext("general/train"),
-        general_dev=bitext("general/dev"),
+        lambda w: sources.fetched(w.domain, "test", "dev", "sample", "memory"),
+        corpus=lambda w: sources.fetched(w.domain, "corpus"),
+        general_train=general.real_pairs,
+        general_dev=paths.bitext("general/dev"),
+        general_test=paths.bitext("general/test"),
     output:
-        test=bitext("{domain}/test"),
-        dev=bitext("{domain}/dev"),
-        sample=results("{domain}/sample/source.txt"),
-        memory=bitext("{domain}/memory"),
-        halves=bitext("{domain}/halves"),
-        counts=results("{domain}/counts.tsv"),
+        test=paths.bitext("{domain}/test"),
+        dev=paths.bitext("{domain}/dev"),
+        sample=paths.file("{domain}/sample/source.txt"),
+        memory=paths.bitext("{domain}/memory"),
+        set_aside=paths.bitext("{domain}/set-aside"),
+        halves=paths.bitext("{domain}/halves"),
+        counts=paths.file("{domain}/counts.tsv"),
     log:
-        log_file("{domain}/split"),
-    priority: 1
+        paths.log("{domain}/split"),
+    priority: 3
     conda:
         ENVIRONMENT
-    threads: threads_for_size
+    threads: lambda wildcards, input: machine.threads_for(input)
     params:
-        stage="corpus.splits:split_domain",
-        name=lambda w: f"domains.{w.domain}",
-        test_from=lambda w: origin(w.domain, "test"),
-        dev_from=lambda w: origin(w.domain, "dev"),
-        sample_from=lambda w: origin(w.domain, "sample"),
-        memory_from=lambda w: origin(w.domain, "memory"),
+        stage=stages.split_domain,
+        name="domains.{domain}",
+        origins=lambda w: sources.origins(w.domain, "test", "dev", "sample", "memory"),
         cleaning=experiment.cleaning.model_dump(),
     script:
         STAGE
@@ -59,19 +60,38 @@ rule split_domain:
 
 rule mix_pool:
     input:
-        parts=lambda w: pool_parts(w.side),
+        parts=lambda w: general.pool_parts(w.side),
     output:
-        pool=results("pool/{side}.txt"),
-        counts=results("pool/{side}.counts.tsv"),
+        pool=paths.file("pool/{side}.txt"),
+        counts=paths.file("pool/{side}.counts.tsv"),
     log:
-        log_file("pool/mix-{side}"),
-    priority: 1
+        paths.log("pool/mix-{side}"),
+    priority: 3
     conda:
         ENVIRONMENT
-    threads: threads_for_size
+    threads: lambda wildcards, input: machine.threads_for(input)
     params:
-        stage="corpus.splits:mix_pool",
+        stage=stages.mix_pool,
         name="pool.{side}",
         cleaning=experiment.cleaning.model_dump(),
+    script:
+        STAGE
+
+
+rule check_scored:
+    input:
+        texts=lambda w: plan[w.owner].held_out,
+    output:
+        passed=paths.file("{owner}/.checked"),
+    log:
+        paths.log("{owner}/check"),
+    priority: 3
+    conda:
+        ENVIRONMENT
+    params:
+        stage=stages.check_scored,
+        language=experiment.languages.target,
+        synonyms=plainly(lambda w: thesaurus(plan[w.owner])),
+        digests=plainly(lambda w: digests(thesaurus(plan[w.owner]))),
     script:
         STAGE

@@ -5,19 +5,19 @@ SHARDS = -(-experiment.selection.max_lines // 50_000)
 
 rule select:
     input:
-        pool=lambda w: pool_of(w.domain, "source"),
-        guide=guide_of("{domain}", "source"),
-        held_out=held_out("{domain}"),
+        pool=lambda w: plan[w.domain].teaching.pool("source"),
+        guide=lambda w: plan[w.domain].teaching.guide("source"),
+        held_out=lambda w: plan[w.domain].held_out,
     output:
-        selection=results("{domain}/selection/source.txt"),
-        counts=results("{domain}/selection/counts.tsv"),
+        selection=paths.file("{domain}/synthetic/selected.txt"),
+        counts=paths.file("{domain}/synthetic/selected.counts.tsv"),
     log:
-        log_file("{domain}/select"),
+        paths.log("{domain}/select"),
     conda:
         ENVIRONMENT
-    threads: threads_for_size
+    threads: lambda wildcards, input: machine.threads_for(input)
     params:
-        stage="adaptation.selection:select",
+        stage=stages.select,
         name="selection",
         method=experiment.selection.method,
         max_lines=experiment.selection.max_lines,
@@ -27,58 +27,58 @@ rule select:
 
 use rule translate as translate_selection with:
     input:
-        models=[general_model(1)],
-        source=results("{domain}/selection/source.txt"),
+        models=[general.model],
+        source=paths.file("{domain}/synthetic/selected.txt"),
     output:
-        translation=results("{domain}/selection/nmt-{shard,[0-9]+}.txt"),
+        translation=paths.file("{domain}/synthetic/shard-{shard,[0-9]+}.txt"),
     log:
-        log_file("{domain}/translate-selection-{shard}"),
+        paths.log("{domain}/translate-selection-{shard}"),
     resources:
-        gpu=SEARCH_GPUS,
+        gpu=machine.search_gpus,
     params:
-        stage="engine.corpora:translate_file",
-        store=STORE,
-        search=SYNTHESIS_SEARCH,
+        stage=stages.synthesise,
+        search=general.synthesis_search,
         shard=lambda w: [int(w.shard), SHARDS],
 
 
 rule pair_up:
     input:
-        source=results("{domain}/selection/source.txt"),
-        shards=[results(f"{{domain}}/selection/nmt-{shard}.txt") for shard in range(SHARDS)],
-        held_out=held_out("{domain}"),
+        source=paths.file("{domain}/synthetic/selected.txt"),
+        shards=[paths.file(f"{{domain}}/synthetic/shard-{shard}.txt") for shard in range(SHARDS)],
+        held_out=lambda w: plan[w.domain].held_out,
     output:
-        pairs=bitext("{domain}/synthetic"),
-        counts=results("{domain}/synthetic/counts.tsv"),
+        pairs=paths.bitext("{domain}/synthetic"),
+        counts=paths.file("{domain}/synthetic/counts.tsv"),
     log:
-        log_file("{domain}/pair-up"),
+        paths.log("{domain}/pair-up"),
     conda:
         ENVIRONMENT
     params:
-        stage="adaptation.synthesis:pair_up",
+        stage=stages.pair_up,
     script:
         STAGE
 
 
 rule fine_tune:
     input:
-        parent=general_model("{member}"),
-        train=bitext("{domain}/synthetic"),
-        dev=bitext("{domain}/dev"),
+        unpack(lambda w: plan[w.domain].dev),
+        parent=paths.model("general", "{member}"),
+        train=paths.bitext("{domain}/synthetic"),
     output:
-        model=directory(domain_model("{domain}", "{member}")),
-        curve=results("{domain}/curves/{member}.tsv"),
+        model=directory(paths.model("{domain}", "{member}")),
+        curve=paths.curve("{domain}", "{member}"),
     log:
-        log_file("{domain}/fine-tune-{member}"),
+        paths.log("{domain}/fine-tune-{member}"),
+    wildcard_constraints:
+        member=one_of(general.members),
     conda:
         ENVIRONMENT
-    threads: JOB_THREADS
+    threads: machine.job_threads
     resources:
-        gpu=TRAINING_GPUS,
+        gpu=machine.training_gpus,
     params:
-        stage="models.neural.training:fine_tune_model",
-        store=STORE,
+        stage=stages.fine_tune,
         settings=experiment.fine_tuning.model_dump(),
-        seed=seed_of,
+        seed=lambda w: general.seed(w.member),
     script:
         STAGE

@@ -1,28 +1,47 @@
 # Train the general models.
 
 
-rule train:
+rule learn_subwords:
     input:
-        subwords=results("general/subwords.json"),
-        train=bitext("general/train"),
-        dev=bitext("general/dev"),
+        corpus=paths.bitext("general/train"),
     output:
-        model=directory(general_model("{member}")),
-        curve=results("general/curves/{member}.tsv"),
+        subwords=paths.file("general/subwords.json"),
     log:
-        log_file("general/train-{member}"),
+        paths.log("general/subwords"),
     conda:
         ENVIRONMENT
-    threads: TRAINING_THREADS
-    resources:
-        gpu=TRAINING_GPUS,
+    # Claiming every core makes this job, and so all training, wait for the checks of the input.
+    threads: machine.cores
     params:
-        stage="models.neural.training:train_model",
-        store=STORE,
+        stage=stages.learn_subwords,
+        settings=experiment.subwords.model_dump(),
+    script:
+        STAGE
+
+
+rule train:
+    input:
+        subwords=paths.file("general/subwords.json"),
+        train=paths.bitext("general/train"),
+        dev=paths.bitext("general/dev"),
+    output:
+        model=directory(paths.model("general", "{member}")),
+        curve=paths.curve("general", "{member}"),
+    log:
+        paths.log("general/train-{member}"),
+    wildcard_constraints:
+        member=one_of(general.trained),
+    conda:
+        ENVIRONMENT
+    threads: machine.training_threads
+    resources:
+        gpu=machine.training_gpus,
+    params:
+        stage=stages.train,
         languages=experiment.languages.model_dump(),
         network=experiment.network.model_dump(),
         settings=experiment.training.model_dump(),
-        seed=seed_of,
+        seed=lambda w: general.seed(w.member),
     script:
         STAGE
 
@@ -30,19 +49,18 @@ rule train:
 rule train_phrase:
     input:
         # Only so that it waits, as the networks do, for the checks of the input.
-        ancient(general_model(1) if PRETRAINED else results("general/subwords.json")),
-        train=bitext("general/train"),
-        dev=bitext("general/dev"),
+        ancient(paths.file("general/subwords.json") if general.trained else general.model),
+        train=paths.bitext("general/train"),
+        dev=paths.bitext("general/dev"),
     output:
-        model=directory(general_model("phrase")),
+        model=directory(paths.model("general", "phrase")),
     log:
-        log_file("general/train-phrase"),
+        paths.log("general/train-phrase"),
     conda:
         ENVIRONMENT
-    threads: JOB_THREADS
+    threads: machine.job_threads
     params:
-        stage="models.phrase.training:train_phrase_model",
-        store=STORE,
+        stage=stages.train_phrase,
         languages=experiment.languages.model_dump(),
         max_words=experiment.phrase.max_words,
     script:

@@ -3,22 +3,22 @@
 
 rule translate:
     input:
-        models=lambda w: models_of(w.system, w.owner),
-        source=source_of,
+        models=lambda w: plan[w.owner].models(w.system),
+        source=lambda w: paths.source(w.owner, w.set),
     output:
-        translation=results("{owner}/{set}/{system}.txt"),
+        translation=paths.translation("{owner}", "{set}", "{system}"),
+        details=paths.details("{owner}", "{set}", "{system}"),
     log:
-        log_file("{owner}/translate-{set}-{system}"),
+        paths.log("{owner}/translate-{set}-{system}"),
     wildcard_constraints:
-        system="|".join(name.replace("+", "[+]") for name in SYSTEMS),
+        system=one_of(system.name for system in plan.systems),
     conda:
         ENVIRONMENT
-    threads: JOB_THREADS
+    threads: machine.job_threads
     resources:
-        gpu=lambda w: SEARCH_GPUS if SYSTEMS[w.system].is_neural else 0,
+        gpu=lambda w: 0 if plan[w.owner].systems[w.system].is_phrase_based else machine.search_gpus,
     params:
-        stage="engine.corpora:translate_file",
-        store=STORE,
-        search=lambda w: search_of(w.system),
+        stage=stages.translate,
+        search=lambda w: plan[w.owner].search(w.system),
     script:
         STAGE

@@ -37,12 +37,12 @@ class Experiment(Section):
     """One language pair, one general model, and any number of domains. With no domain, the
     report is `general/report.tsv`, on the general systems."""
 
-    results: str = "results"
-    """The folder for everything that the experiment makes."""
+    results: Annotated[str, Field(pattern=r"^[^{}]+$")] = "results"
+    """The folder for everything that the experiment makes. Its name may not hold braces."""
     data: str = "."
     """The folder at which relative corpus paths start."""
     languages: Languages
-    general: General
+    general: General = General()
     pool: Pool = Pool()
     domains: dict[DomainName, Domain] = Field(default={})
     cleaning: CleaningSettings = CleaningSettings()
@@ -59,21 +59,27 @@ class Experiment(Section):
     hardware: HardwareSettings = HardwareSettings()
 
     @model_validator(mode="after")
-    def _check_selection_has_text(self) -> Self:
-        has_pool = self.pool.source or any(domain.corpus for domain in self.domains.values())
-        for name, domain in self.domains.items():
-            if domain.sample is None and (self.selection.guide == "sample" or not has_pool):
-                raise ValueError(f"`domains.{name}.sample` is needed, as text to adapt to")
+    def _check_there_is_text_to_learn_from(self) -> Self:
+        general, domains = self.general, self.domains.values()
+        if general.model and not domains:
+            raise ValueError("`domains` is needed, as `general.model` is there to be adapted")
+        if not (general.train or general.model or (domains and all(d.memory for d in domains))):
+            raise ValueError(
+                "give `general.train`, a pretrained `general.model`, or a `memory` in each domain"
+            )
         return self
 
     @model_validator(mode="after")
-    def _check_pretrained_model_has_text(self) -> Self:
-        general = self.general
-        if general.model and not self.domains:
-            raise ValueError("`domains` is needed, as `general.model` is there to be adapted")
-        if not (general.train or general.text or self.pool.source):
-            raise ValueError("`general.text` is needed, so that the model does not forget")
+    def _check_domains_have_their_sets(self) -> Self:
+        is_guided_by_test = self.selection.guide == "test"
+        has_pool = self.pool.source or any(domain.corpus for domain in self.domains.values())
         for name, domain in self.domains.items():
-            if domain.dev is None and not general.has("dev"):
+            if not (domain.sample or domain.memory or (is_guided_by_test and has_pool)):
+                raise ValueError(f"`domains.{name}.sample` is needed, as text to adapt to")
+            if is_guided_by_test and not domain.test:
+                raise ValueError(f"`domains.{name}.test` is needed, as it guides selection")
+            has_general_model = self.general.train or self.general.model
+            may_lack_dev = has_general_model and (self.general.has("dev") or not domain.test)
+            if not (domain.dev or may_lack_dev):
                 raise ValueError(f"`domains.{name}.dev` is needed, to choose the model to ship")
         return self

@@ -50,6 +50,8 @@ class File(Section):
     """Such as `cp1252` or `utf-16`. XML and PO files state their own."""
     columns: ColumnChoice | None = None
     """Where a table's header does not name the languages: `{source: name, target: nombre}`."""
+    detokenise: bool = False
+    """Turn Moses-tokenised text, such as `It isn 't cheap .`, back into ordinary text."""
 
     @property
     def name(self) -> str:

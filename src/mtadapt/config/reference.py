@@ -20,9 +20,9 @@ _INTRODUCTION = """\
 <!-- Written by `make docs` from src/mtadapt/config. -->
 
 `config.yaml` is the quick start. A file given with `--configfile` is a whole experiment if it
-has `general.train` or `general.model`; otherwise it is laid over that, as `--config` is. Give
-each experiment its own `results` folder. Editors can complete and check keys with
-`workflow/config.schema.json`.
+has `general.train` or `general.model`; otherwise it is laid over that, as `--config` is. For a
+whole experiment on memories alone, write `general: {train: null}`. Give each experiment its own
+`results` folder. Editors can complete and check keys with `workflow/config.schema.json`.
 
 A corpus is one part or a list of parts. A part is a [file](#a-file), a [wheel](#a-wheel), a
 [name](#a-name), or for a parallel corpus, [aligned files](#aligned-files). A monolingual corpus

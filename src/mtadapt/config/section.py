@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from difflib import get_close_matches
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
@@ -12,6 +12,8 @@ from mtadapt.base.errors import InputError
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, use_attribute_docstrings=True)
+    # Keys of earlier releases, and what happens now.
+    removed_keys: ClassVar[Mapping[str, str]] = {}
 
     @classmethod
     def parse(cls, values: Mapping[str, Any]) -> Self:
@@ -25,6 +27,8 @@ class Section(BaseModel):
     @classmethod
     def _refuse_unknown_keys(cls, values: Any) -> Any:
         for key in values if isinstance(values, Mapping) else ():
+            if now := cls.removed_keys.get(key):
+                raise ValueError(f"delete the key `{key}`, which no longer exists; {now}")
             if key not in cls.model_fields:
                 close = get_close_matches(str(key), cls.model_fields, n=1)
                 known = ", ".join(cls.model_fields)

@@ -1,5 +1,6 @@
 """The settings of each stage. A rule receives one of these, and reruns when it changes."""
 
+from types import MappingProxyType
 from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
@@ -14,9 +15,11 @@ class CleaningSettings(Section):
     """What is dropped from training text. Dev and test sets are not held to these limits."""
 
     max_words: PositiveInt = 80
-    """The most words in a line. Twelve bytes count as a word where spaces are rarer than that."""
+    """The most words in a line. Where fewer than one character in 16 is a space, twelve bytes
+    count as a word."""
     max_length_ratio: Annotated[float, Field(gt=1)] = 2.5
-    """The most that one side may outgrow the other, in bytes, with 10 added to each."""
+    """The most that one side may outgrow the other, beyond the corpus's own median ratio. Sides
+    are measured in bytes, with 10 added to each."""
     check_languages: bool = True
     """Stop if a file is clearly not in the language that it is given for."""
 
@@ -153,13 +156,13 @@ class AdaptationSettings(Section):
     rounds: PositiveInt = 2
     """Teachers built in turn, in alternate directions. Each learns from the one before. A
     pretrained model has one teacher at most."""
-    back_translator: Literal["phrase", "network"] = "phrase"
-    """What learns to reverse a pretrained model's translations, if there is no
-    `general.reverse_model`. A `network` follows the sections `subwords`, `network` and `training`,
-    and needs far more lines."""
     beam_size: PositiveInt = 1
     """The beam with which a pretrained model writes training text."""
     training: AdaptedTrainingSettings = AdaptedTrainingSettings()
+
+    removed_keys = MappingProxyType(
+        {"back_translator": "a phrase-based teacher or `general.reverse_model` back-translates"}
+    )
 
 
 class SearchSettings(Section):

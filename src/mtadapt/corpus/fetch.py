@@ -1,23 +1,27 @@
 """Gather the parts of a corpus, wherever they are, into plain aligned files."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
 from mtadapt.base.errors import InputError
-from mtadapt.base.lines import create
+from mtadapt.base.lines import create, in_blocks
+from mtadapt.base.parallel import map_in_processes
 from mtadapt.base.progress import Progress
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import AlignedFiles, File, Named, Part, Wheel, files_of
 from mtadapt.corpus.identification import check_language
 from mtadapt.formats.files import read_aligned, read_bilingual, read_side
 from mtadapt.formats.gettext import read_wheel
+from mtadapt.text.languages import base_of
 
 log = logging.getLogger(__name__)
 
 _LINES_TO_IDENTIFY = 5000
+_BLOCK_LINES, _BLOCKS_IN_MEMORY = 2000, 256
 
 
 def fetch(
@@ -47,11 +51,33 @@ def fetch(
             for side in wanted if check_languages else ():
                 expected, other = languages.codes[side], languages.codes[1 - side]
                 check_language([row[side] for row in head], expected, other, files_of(part)[-side])
-            for row in chain(head, rows):
+            tokenised = [side for side in wanted if getattr(files_of(part)[-side], "detokenise", 0)]
+            for row in _detokenised(chain(head, rows), tokenised, languages):
                 for side, output in outputs.items():
                     output.write(f"{row[side]}\n")
                 progress.advance()
     log.info("%s lines", f"{progress.done:,}")
+
+
+def _detokenised(
+    rows: Iterable[Sequence[str]], sides: list[int], languages: Languages
+) -> Iterator[Sequence[str]]:
+    if not sides:
+        yield from rows
+        return
+    codes = {side: base_of(languages.codes[side]) for side in sides}
+    for many in in_blocks(in_blocks(rows, _BLOCK_LINES), _BLOCKS_IN_MEMORY):
+        yield from chain.from_iterable(map_in_processes(partial(_detokenise, codes), many))
+
+
+def _detokenise(codes: dict[int, str], rows: list[Sequence[str]]) -> list[list[str]]:
+    from sacremoses import MosesDetokenizer  # It takes a second.
+
+    joins = {side: MosesDetokenizer(code).detokenize for side, code in codes.items()}
+    return [
+        [joins[side](line.split()) if side in joins else line for side, line in enumerate(row)]
+        for row in rows
+    ]
 
 
 def _read_part(

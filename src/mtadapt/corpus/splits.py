@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from mtadapt.base.errors import InputError
-from mtadapt.base.lines import Bitext, read_lines, write_lines
+from mtadapt.base.lines import Bitext, write_lines
 from mtadapt.config.stages import CleaningSettings
 from mtadapt.corpus.fingerprints import fingerprint_files
+from mtadapt.corpus.leaks import Mask
 from mtadapt.corpus.sieve import HELD_OUT, Sieve, write_counts
 
 # The files of a dev set, test set or sample, or the number of lines to cut from a corpus.
@@ -22,7 +23,7 @@ _CANDIDATES_PER_LINE_CUT = 20  # Only so many are checked against the general co
 
 def split_general(
     *,
-    corpus: Bitext,
+    corpus: list[Path],
     dev_from: Origin | None,
     test_from: Origin | None,
     cleaning: CleaningSettings,
@@ -31,53 +32,17 @@ def split_general(
     test: Bitext,
     counts: Path,
 ) -> None:
-    sieve = Sieve.of("general.train", corpus)
-    sieve.clean(cleaning)
-    splitter = _Splitter("general", sieve, seen=[])
-    splitter.hold_out({"test": (test_from, test), "dev": (dev_from, dev)})
-    sieve.write(train)
-    write_counts(counts, splitter.sieves)
-
-
-def split_domain(
-    *,
-    name: str,
-    corpus: list[Path],
-    test_from: Origin,
-    dev_from: Origin | None,
-    sample_from: Origin | None,
-    memory_from: Origin | None,
-    general_train: Bitext,
-    general_dev: Bitext,
-    cleaning: CleaningSettings,
-    test: Bitext,
-    dev: Bitext,
-    sample: Path,
-    memory: Bitext,
-    halves: Bitext,
-    counts: Path,
-) -> None:
-    """`corpus` is two files or none. Its rest goes to `halves`, which share no pair."""
-    sieve = Sieve.of(f"{name}.corpus", corpus) if corpus else None
+    """`corpus` is two files or none."""
+    sieve = Sieve.of("general.train", corpus) if corpus else None
     if sieve:
         sieve.clean(cleaning)
-        for side in sieve.fingerprints.T:
-            sieve.drop_duplicates(side)
-    splitter = _Splitter(name, sieve, seen=[*general_train, *general_dev])
-
+    splitter = Splitter("general", sieve, seen=[])
     splitter.hold_out({"test": (test_from, test), "dev": (dev_from, dev)})
-    if dev_from is None:
-        for original, copy in zip(general_dev, dev, strict=True):
-            write_lines(copy, read_lines(original))
-    splitter.take("sample", sample_from, [sample], is_scored=False)
-    splitter.take("memory", memory_from, memory, is_scored=False)
-    if not sieve:
-        _leave_empty(halves)
+    if sieve:
+        sieve.write(train)
     else:
-        source_half = sieve.draw(int(sieve.kept.sum()) // 2, among=sieve.kept)
-        sieve.write_side(0, halves.source, source_half)
-        sieve.write_side(1, halves.target, sieve.kept & ~source_half)
-    write_counts(counts, splitter.sieves)
+        leave_empty(train)
+    write_counts(counts, filter(None, [sieve, *splitter.given]))
 
 
 def mix_pool(
@@ -97,13 +62,29 @@ def mix_pool(
     write_counts(counts, [sieve])
 
 
-def _leave_empty(outputs: Sequence[Path]) -> None:
+def clean_pairs(
+    *,
+    name: str,
+    corpus: Bitext,
+    held_out: list[Path],
+    cleaning: CleaningSettings,
+    pairs: Bitext,
+    counts: Path,
+) -> None:
+    sieve = Sieve.of(name, corpus)
+    sieve.clean(cleaning)
+    sieve.drop_held_out(held_out)
+    sieve.write(pairs)
+    write_counts(counts, [sieve])
+
+
+def leave_empty(outputs: Sequence[Path]) -> None:
     """A workflow needs all its files, even those with nothing to hold."""
     for path in outputs:
         write_lines(path, [])
 
 
-class _Splitter:
+class Splitter:
     """Makes sets that match neither each other nor what is left of `corpus`."""
 
     def __init__(self, name: str, corpus: Sieve | None, seen: list[Path]) -> None:
@@ -111,7 +92,7 @@ class _Splitter:
         self.corpus = corpus
         self.seen = seen
         self.scored: list[Path] = []
-        self.sieves = [corpus] if corpus else []
+        self.given: list[Sieve] = []  # Of the sets that came as files.
 
     def hold_out(self, sets: dict[str, tuple[Origin | None, Bitext]]) -> None:
         # Sets that the user gave go first, so that those we cut make way for them.
@@ -122,12 +103,15 @@ class _Splitter:
         self, split: str, origin: Origin | None, outputs: Sequence[Path], is_scored: bool
     ) -> None:
         if origin is None:
-            _leave_empty(outputs)
+            leave_empty(outputs)
             return
         if isinstance(origin, int):
             self._cut(split, origin, outputs, is_scored)
         else:
-            self._filter(split, origin, outputs, is_scored)
+            self.given.append(sieve := Sieve.of(f"{self.name}.{split}", origin))
+            sieve.drop_empty()
+            self.sift(sieve, split, is_scored)
+            sieve.write(outputs)
         if is_scored:
             self.scored += outputs
             if self.corpus:
@@ -137,7 +121,7 @@ class _Splitter:
         corpus = self.corpus
         if corpus is None:
             raise InputError(f"`{self.name}.{split}` is a number, but there is no corpus to cut.")
-        eligible = corpus.kept
+        eligible = self.fit_to_score(corpus) if is_scored else corpus.kept
         if is_scored and self.seen:
             eligible = corpus.draw(_CANDIDATES_PER_LINE_CUT * size, among=eligible)
             eligible &= ~corpus.seen_in(self.seen, among=eligible)
@@ -150,16 +134,11 @@ class _Splitter:
         corpus.write(outputs, rows)
         corpus.drop(f"cut as {split}", rows)
 
-    def _filter(
-        self, split: str, files: list[Path], outputs: Sequence[Path], is_scored: bool
-    ) -> None:
-        sieve = Sieve.of(f"{self.name}.{split}", files)
-        sieve.drop_empty()
+    def fit_to_score(self, corpus: Sieve) -> Mask:
+        return corpus.kept
+
+    def sift(self, sieve: Sieve, split: str, is_scored: bool) -> None:
+        """Drop what a set that came as files may not hold."""
         if is_scored:
             sieve.drop(IN_GENERAL, sieve.seen_in(self.seen, among=sieve.kept))
-        if split == "sample":
-            sieve.drop_held_out(self.scored)
-        else:  # Close matches in a memory are what it is for.
-            sieve.drop_matches(HELD_OUT, fingerprint_files(self.scored))
-        sieve.write(outputs)
-        self.sieves.append(sieve)
+        sieve.drop_matches(HELD_OUT, fingerprint_files(self.scored))

@@ -4,7 +4,6 @@ import inspect
 import json
 import logging
 import os
-import pkgutil
 import subprocess
 import sys
 import traceback
@@ -20,52 +19,59 @@ from pydantic import validate_call
 from mtadapt.base.errors import InputError
 from mtadapt.base.files import Files, each_path, staged
 from mtadapt.base.startup import collect_garbage_rarely
+from mtadapt.config.experiment import Experiment
 from mtadapt.pipeline.gpus import claim_gpus
-from mtadapt.pipeline.store import Entry, fingerprint
+from mtadapt.pipeline.stages import Stage
+from mtadapt.pipeline.store import FOLDER, Entry, fingerprint, label_of
 
 log = logging.getLogger("mtadapt")
 
 
 @dataclass
 class Job:
-    stage: str  # As `module:function` within mtadapt. It takes the next three by name.
+    stage: Stage  # Its function takes the next three by name.
     inputs: Files
     outputs: Files
     settings: Mapping[str, Any]
     label: str
     log_file: Path
-    store: Path | None = None  # With one, the result is kept, and a `scratch` folder lasts.
+    store: Path
     gpus: int = 0
+    news: str | None = None  # What to tell the user when it is done.
 
     @classmethod
     def of(cls, job: Any) -> Self:
         """From the object that Snakemake gives a script."""
         settings = dict(job.params.items())
-        stage, store = settings.pop("stage"), settings.pop("store", None)
+        stage, news = settings.pop("stage"), settings.pop("news", None)
         settings.pop("digests", None)  # They are there to make Snakemake notice a change.
         files = dict(job.input.items()), dict(job.output.items())
-        label, gpus = " ".join([job.rule, *job.wildcards]), job.resources.get("gpu", 0)
-        return cls(stage, *files, settings, label, Path(job.log[0]), store and Path(store), gpus)
+        label, gpus = label_of(job.rule, job.wildcards), job.resources.get("gpu", 0)
+        store = Path(Experiment.parse(job.config).results, FOLDER)
+        return cls(stage, *files, settings, label, Path(job.log[0]), store, gpus, news)
 
     def run(self) -> None:
         collect_garbage_rarely()
         # A killed workflow can leave this same job running.
         lock = FileLock(self.log_file.with_name(f".{self.log_file.stem}.lock"))
-        with lock, _reporting(self.label, self.log_file), staged(self.outputs) as outputs:
-            arguments = {**self.inputs, **outputs, **self.settings}
-            if self.store is None:
-                self._call(arguments)
-                return
-            entry = Entry(self.store / fingerprint(self.stage, self.inputs, self.settings))
-            with entry.use(self.label):
-                if entry.is_finished:
-                    log.info("Reusing the result kept in %s", entry.folder)
-                    entry.restore(each_path(outputs))
-                else:
-                    self._call(arguments | {"scratch": str(entry.scratch)})
-                    entry.keep(each_path(outputs))
+        with lock, _reporting(self.label, self.log_file):
+            with staged(self.outputs) as outputs:
+                (self._reuse_or_call if self.stage.is_kept else self._call)(outputs)
+            if self.news:
+                log.info("%s", self.news)
 
-    def _call(self, arguments: Mapping[str, Any]) -> None:
+    def _reuse_or_call(self, outputs: Files) -> None:
+        entry = Entry(self.store / fingerprint(self.stage[:2], self.inputs, self.settings))
+        with entry.use(self.label):
+            if entry.is_finished:
+                log.info("Reusing the result kept in %s", entry.folder)
+                entry.restore(each_path(outputs))
+            else:
+                self._call({**outputs, "scratch": str(entry.scratch)})
+                entry.keep(each_path(outputs))
+
+    def _call(self, outputs: Files) -> None:
+        arguments = {**self.inputs, **outputs, **self.settings}
         with claim_gpus(self.gpus):
             if self.gpus <= 1:
                 _call(self.stage, arguments)
@@ -77,8 +83,8 @@ class Job:
                 raise InputError("A training process failed.")
 
 
-def _call(stage: str, arguments: Mapping[str, Any]) -> None:
-    function = pkgutil.resolve_name(f"mtadapt.{stage}")
+def _call(stage: Stage, arguments: Mapping[str, Any]) -> None:
+    function = stage.load()
     can_resume = "scratch" in inspect.signature(function).parameters
     validate_call(function)(**{k: v for k, v in arguments.items() if can_resume or k != "scratch"})
 
@@ -102,7 +108,7 @@ def _reporting(label: str, log_file: Path, level: int = logging.INFO) -> Iterato
     log.info("Finished")
 
 
-def _work_under_torchrun(stage: str, arguments: Mapping[str, Any], label: str, path: str) -> None:
+def _work_under_torchrun(stage: Stage, arguments: Mapping[str, Any], label: str, path: str) -> None:
     from mtadapt.models.neural.hardware import process_group
 
     level = logging.INFO if os.environ["RANK"] == "0" else logging.ERROR
@@ -111,4 +117,5 @@ def _work_under_torchrun(stage: str, arguments: Mapping[str, Any], label: str, p
 
 
 if __name__ == "__main__":
-    _work_under_torchrun(*json.loads(sys.argv[1]))
+    stage_fields, *task = json.loads(sys.argv[1])
+    _work_under_torchrun(Stage(*stage_fields), *task)

@@ -5,26 +5,44 @@ Snakemake deletes a job's outputs when it starts or fails, so nothing here is an
 
 import json
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote, unquote
+from uuid import uuid4
 
 from filelock import FileLock, Timeout
 from xxhash import xxh3_128
 
 from mtadapt.base.files import Files, atomically, copy, digest, each_path, remove
+from mtadapt.base.lines import write_lines
 
 FOLDER = ".store"  # Within an experiment's results.
+_FORCED = "forced"
 
 
-def fingerprint(stage: str, inputs: Files, settings: Mapping[str, Any]) -> str:
+def label_of(rule: str, wildcards: Iterable[str]) -> str:
+    """What logs and the store call a job."""
+    return " ".join([rule, *wildcards])
+
+
+def force(store: Path, jobs: Iterable[str]) -> None:
+    """Have these jobs, and no others, start from nothing when they next run."""
+    remove(store / _FORCED)
+    for job in jobs:
+        write_lines(store / _FORCED / _file_name(job), [])
+
+
+def _file_name(job: str) -> str:
+    return quote(job, safe=" +")
+
+
+def fingerprint(stage: object, inputs: Files, settings: Mapping[str, Any]) -> str:
     contents = {name: list(map(digest, each_path({name: inputs[name]}))) for name in inputs}
-    return xxh3_128(json.dumps([stage, contents, settings], sort_keys=True).encode()).hexdigest()[
-        :20
-    ]
+    origin = json.dumps([stage, contents, settings], sort_keys=True)
+    return xxh3_128(origin.encode()).hexdigest()[:20]
 
 
 @dataclass(frozen=True)
@@ -47,8 +65,16 @@ class Entry:
     def use(self, job: str) -> Iterator[None]:
         """Wait for any other job that has the entry, then record that this one used it."""
         with FileLock(self.folder / "lock"):
-            (self.folder / f"{quote(job, safe=' +')}.job").touch()
+            (self.folder / f"{_file_name(job)}.job").touch()
+            if (demand := self.folder.parent / _FORCED / _file_name(job)).exists():
+                self._clear()
+                demand.unlink()
             yield
+
+    def _clear(self) -> None:
+        remove(self.scratch)
+        if self.is_finished:  # Moved first, so that a result that is half gone never passes.
+            remove((self.folder / "result").rename(self.folder / uuid4().hex))
 
     def keep(self, outputs: Sequence[Path]) -> None:
         with atomically(self.folder / "result") as result:

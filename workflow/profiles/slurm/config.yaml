@@ -19,7 +19,7 @@ set-resources:
     runtime: int(min(2880, attempt * (60 + 4 * input.size_mb)))
   fine_tune: *training
   adapt: *training
-  train_reverse: *training
+  train_on_memory: *training
   train_phrase: &phrases
     mem_mb: int(attempt * (3000 + 100 * min(input.size_mb, 80)))
     runtime: int(attempt * (30 + input.size_mb / 2))

@@ -1,0 +1,88 @@
+"""The files that a domain's report draws on."""
+
+from typing import Any
+
+from mtadapt.pipeline.paths import GENERAL
+from mtadapt.pipeline.plan import DomainPlan
+from mtadapt.pipeline.systems import Has
+from mtadapt.pipeline.teaching import Inputs
+
+
+def translations(domain: DomainPlan, split: str, systems: list[str]) -> list[str]:
+    return [domain.paths.translation(domain.name, split, system) for system in systems]
+
+
+def report_inputs(domain: DomainPlan) -> Inputs:
+    paths, systems = domain.paths, list(domain.systems)
+    outside = domain.settings.outside_systems
+    files: Inputs = {
+        "test": translations(domain, "test", ["reference", *systems, *outside]),
+        "dev": translations(domain, "dev", ["reference", *systems]),
+    }
+    if domain.experiment.general.has("test"):
+        files["general"] = [
+            paths.translation(GENERAL, "test", "reference"),
+            *(_on_general_text(domain, system) for system in systems),
+        ]
+    if Has.PRETRAINED_MODEL in domain.has:
+        files["pretrained"] = domain.general.model
+    return files
+
+
+def _on_general_text(domain: DomainPlan, system: str) -> str:
+    """All domains share the general systems' translations of it."""
+    owner = domain.owner(system)
+    return domain.paths.translation(owner, "test" if owner == GENERAL else GENERAL, system)
+
+
+def guides(domain: DomainPlan) -> dict[str, str]:
+    """The text that guided each adapted system's selection."""
+    adapted = [name for name, system in domain.systems.items() if not system.is_general]
+    guide = domain.experiment.selection.guide
+    return dict.fromkeys(adapted, guide) if Has.TEXT in domain.has else {}
+
+
+def provenance(domain: DomainPlan) -> dict[str, Any]:
+    """The files that tell how the systems were made."""
+    paths, name, general = domain.paths, domain.name, domain.general
+    counts = ["general/own/counts.tsv", f"{name}/general-pairs/counts.tsv"] if general.text else []
+    counts += dict.fromkeys(["general/counts.tsv", f"{name}/counts.tsv"])
+    selections = {}
+    if Has.TEXT in domain.has:
+        sides = domain.teaching.sides
+        counts += [
+            *(f"pool/{side}.counts.tsv" for side in sides if general.pool_parts(side)),
+            f"{name}/synthetic/selected.counts.tsv",
+            f"{name}/synthetic/counts.tsv",
+            *(f"{name}/selected/{side}.counts.tsv" for side in sides),
+            f"{name}/adapted/counts.tsv",
+        ]
+        selections = {
+            "For the paper's method": paths.file(f"{name}/synthetic/selected.txt"),
+            "For the adapted system": paths.selected(name, sides[-1]),
+        }
+    return {
+        "general_curves": {f"model {m}": paths.curve(GENERAL, m) for m in general.trained},
+        "tuning_curves": {
+            system.name: paths.curve(name, system.model or system.name)
+            for system in domain.systems.values()
+            if system.is_network and not (system.is_general or system.is_ensemble)
+        },
+        "selections": selections,
+        "counts": list(map(paths.file, counts)),
+    }
+
+
+def provenance_files(domain: DomainPlan) -> list[str]:
+    groups = provenance(domain).values()
+    return [path for g in groups for path in (g.values() if isinstance(g, dict) else g)]
+
+
+def thesaurus(domain: DomainPlan) -> str | None:
+    name = domain.experiment.evaluation.synonyms
+    return name and domain.general.sources.local_file(name, "evaluation.synonyms")
+
+
+def outside_file(domain: DomainPlan, system: str) -> str:
+    key = f"domains.{domain.name}.outside_systems.{system}"
+    return domain.general.sources.local_file(domain.settings.outside_systems[system], key)

@@ -1,0 +1,150 @@
+"""Which systems and rounds an experiment has, and what they read. Snakemake plays no part."""
+
+import subprocess
+import sys
+
+import pytest
+
+from mtadapt.base.errors import InputError
+from mtadapt.config.experiment import Experiment
+from mtadapt.pipeline import stages, versions
+from mtadapt.pipeline.plan import Plan
+
+OWN, PRETRAINED = {"train": "general.tmx"}, {"model": "some/model"}
+POOLS = {"source": "pool.en", "target": "pool.es"}
+SCORED = {"test": "test.tmx", "dev": "dev.tmx"}
+SAMPLE, MEMORY = {"sample": "sample.en"}, {"memory": "memory.tmx"}
+
+
+def plan_of(general=OWN, pool=POOLS, domain=SCORED | SAMPLE, **sections):
+    config = {"results": ".", "languages": {"source": "en", "target": "es"}, "general": general}
+    config |= {"pool": pool, "domains": {"shop": domain}, "ensemble": {"members": 1}}
+    return Plan(Experiment.parse(config | sections))["shop"]
+
+
+@pytest.mark.parametrize(
+    ("plan", "systems"),
+    [
+        (plan_of(), "nmt nmt+limit nmt+synthetic adapted phrase phrase+domain"),
+        (
+            plan_of(ensemble={"members": 2}, phrase={"enabled": False}),
+            "nmt nmt+limit ensemble nmt+synthetic ensemble+synthetic adapted phrase+domain",
+        ),
+        (plan_of(PRETRAINED), "nmt nmt+synthetic adapted phrase+domain"),
+        (plan_of(PRETRAINED, {}, SCORED | MEMORY), "nmt adapted+memory"),
+        (plan_of({}, {}, SCORED | MEMORY), "nmt+memory"),
+    ],
+)
+def test_rows_follow_from_what_there_is(plan, systems):
+    assert list(plan.systems) == systems.split()
+
+
+def test_ensembles_list_their_members_and_are_never_shipped():
+    plan = plan_of(ensemble={"members": 2})
+    assert plan.models("ensemble") == ["general/models/1", "general/models/2"]
+    assert plan.models("ensemble+synthetic") == ["shop/models/1", "shop/models/2"]
+    assert all(len(plan.models(name)) == 1 for name in plan.candidates)
+
+
+def test_only_our_own_networks_get_the_tight_length_limit():
+    assert "length_limit" in plan_of().search("adapted")
+    assert "length_limit" not in plan_of().search("nmt")
+    assert "length_limit" not in plan_of(PRETRAINED).search("adapted")
+    assert plan_of().search("phrase") is None
+
+
+def test_teachers_alternate_and_the_last_translates_forward():
+    teaching = plan_of(adaptation={"rounds": 3}).teaching
+    assert [tuple(teaching.round_inputs(n).values()) for n in "123"] == [
+        (["shop/models/teacher1"], "shop/selected/source.txt"),
+        (["shop/models/teacher2"], "shop/selected/target.txt"),
+        (["shop/models/phrase+domain"], "shop/selected/source.txt"),
+    ]
+    assert teaching.teacher_languages("teacher2") == {"source": "es", "target": "en"}
+    assert teaching.teacher_inputs("teacher2") == {
+        "general": ["general/train/target.txt", "general/train/source.txt"],
+        "source_text": "shop/selected/target.txt",
+        "target_text": "shop/selected/source.txt",
+        "synthetic": ["shop/rounds/1.txt", "shop/selected/source.txt"],
+        "dev": ["shop/dev/reference.txt", "shop/dev/source.txt"],
+    }
+    assert teaching.lessons == {
+        "back_translated": ["shop/rounds/2.txt", "shop/selected/target.txt"],
+        "translated": ["shop/selected/source.txt", "shop/rounds/3.txt"],
+    }
+
+
+def test_without_target_text_there_is_one_round_on_the_sample():
+    teaching = plan_of(pool={}).teaching
+    assert teaching.pool("source") == "shop/sample/source.txt"
+    assert teaching.lessons == {"translated": ["shop/selected/source.txt", "shop/rounds/1.txt"]}
+
+
+def test_general_dev_set_never_tunes_a_domain_language_model():
+    teaching = plan_of(domain={"test": "test.tmx"} | SAMPLE).teaching
+    assert "dev" not in teaching.teacher_inputs("phrase+domain")
+
+
+@pytest.mark.parametrize(
+    ("general", "back_translator"),
+    [
+        (PRETRAINED, "shop/models/teacher2"),
+        (PRETRAINED | {"reverse_model": "some/other"}, "general/models/reverse"),
+    ],
+)
+def test_pretrained_model_goes_first_and_learns_from_back_translations(general, back_translator):
+    teaching = plan_of(general).teaching
+    models = [teaching.round_inputs(number)["models"] for number in "12"]
+    assert models == [["general/models/1"], [back_translator]]
+    assert list(teaching.lessons) == ["back_translated"]
+
+
+def test_pretrained_model_needs_no_general_text():
+    teaching = plan_of(PRETRAINED, {"target": "pool.es"}).teaching
+    assert teaching.general_pairs == ["shop/selected/source.txt", "shop/rounds/1.txt"]
+    assert plan_of(PRETRAINED, {}, SCORED | MEMORY).parent("adapted+memory") == "general/models/1"
+
+
+def test_sides_of_a_memory_stand_in_for_missing_pools():
+    teaching = plan_of(pool={"target": "pool.es"}, domain=SCORED | MEMORY).teaching
+    assert (teaching.pool("source"), teaching.method("source")) == (
+        "shop/pool/source.txt",
+        "random",
+    )
+    assert (teaching.pool("target"), teaching.method("target")) == ("pool/target.txt", "classifier")
+    assert teaching.guide("target") == "shop/pool/target.txt"
+
+
+def test_with_nothing_to_choose_by_the_adapted_model_is_shipped():
+    assert plan_of(domain=SAMPLE).candidates == ["adapted"]
+    assert plan_of(PRETRAINED, domain=SAMPLE).dev == {}
+
+
+def test_outside_system_cannot_take_the_name_of_a_row():
+    with pytest.raises(InputError, match="uses the name `phrase`"):
+        plan_of(domain=SCORED | SAMPLE | {"outside_systems": {"phrase": "moses.es"}})
+
+
+def test_every_stage_finds_its_function():
+    found = [stage for stage in vars(stages).values() if isinstance(stage, stages.Stage)]
+    assert found and all(callable(stage.load()) for stage in found)
+
+
+def test_planning_imports_nothing_heavy():
+    modules = ", ".join(f"mtadapt.pipeline.{m}" for m in ("reporting", "stages", "machine", "job"))
+    check = f"import sys, {modules}; sys.exit(bool({{'torch', 'numba'}} & sys.modules.keys()))"
+    assert subprocess.run([sys.executable, "-c", check]).returncode == 0
+
+
+def test_code_version_follows_the_packages_that_it_covers(tmp_path, monkeypatch):
+    monkeypatch.setattr(versions, "PACKAGE", tmp_path)
+
+    def version_after_writing(name):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(name)
+        return versions.code_version(without=["report"])
+
+    first = version_after_writing("engine/engine.py")
+    assert version_after_writing("report/page.py") == first
+    assert version_after_writing("engine/__pycache__/engine.pyc") == first
+    assert version_after_writing("models/phrase/decoder.py") != first
