@@ -12,13 +12,22 @@ from mtadapt.base.lines import normalise
 from mtadapt.loading import load_translator
 from mtadapt.metrics.catalogue import bleu_scores
 from mtadapt.models.phrase.alignment import align
-from mtadapt.models.phrase.decoder import DISTORTION, WORDS, decode, features_of
+from mtadapt.models.phrase.decoder import decode, features_of
+from mtadapt.models.phrase.features import DISTORTION, WORDS
+from mtadapt.models.phrase.language_model import NO_MODEL
 from mtadapt.models.phrase.mert import best_step
 from mtadapt.models.phrase.model import FORMAT_VERSION, PhraseModel
-from mtadapt.models.phrase.table import LONGEST_PHRASE, MONOTONE, SWAP, build_table, phrase_keys
+from mtadapt.models.phrase.table import (
+    GENERAL,
+    LONGEST_PHRASE,
+    MONOTONE,
+    SWAP,
+    build_table,
+    phrase_keys,
+)
 from mtadapt.models.phrase.training import train_phrase_model, tune
 from mtadapt.models.phrase.translator import PhraseTranslator
-from mtadapt.models.phrase.words import Text, true_cased
+from mtadapt.models.phrase.words import Sentence, Text, true_cased
 from mtadapt.text.words import join_words, keys_of, split_words
 
 
@@ -43,9 +52,10 @@ def folder(tmp_path_factory):
 
 
 def table_of(source, target, links):
-    texts = Text.of([source]), Text.of([target])
+    texts = Text.of([Sentence(source, [])]), Text.of([Sentence(target, [])])
     ends = [(0, 0), (len(source) + 1, len(target) + 1)]
-    return build_table(*texts, np.array([*ends, *((i + 1, j + 1) for i, j in links)])), texts[1]
+    links = np.array([*ends, *((i + 1, j + 1) for i, j in links)])
+    return build_table(*texts, links, np.array([GENERAL])), texts[1]
 
 
 def key_of(words):
@@ -61,7 +71,7 @@ def test_words_join_into_the_same_text_but_for_spaces_in_unspaced_scripts(line):
 
 def test_only_names_keep_a_first_capital():
     lines = ["¿Ves a Ana?", "Ana ves", "Hola"]
-    assert list(map(join_words, true_cased(lines))) == ["¿ves a Ana?", "Ana ves", "hola"]
+    assert [line.spelled() for line in true_cased(lines)] == ["¿ves a Ana?", "Ana ves", "hola"]
 
 
 @given(st.sets(st.tuples(st.integers(0, 6), st.integers(0, 6)), min_size=1, max_size=8))
@@ -80,7 +90,7 @@ def test_table_holds_exactly_the_consistent_pairs(links):
 
 def test_very_long_pair_shifts_no_other_links():
     pairs = [("the dog " * 600, "el perro " * 600), *toy_pairs(200, COMMON | HOME, 0)]
-    source, target = (Text.of(line.split() for line in side) for side in zip(*pairs, strict=True))
+    source, target = (Text.of(map(Sentence.of, side)) for side in zip(*pairs, strict=True))
     links = align(source, target)
     links = links[links[:, 0] > 1200]
     assert len(links) > 1000
@@ -92,7 +102,7 @@ def test_scores_and_orientations_of_a_small_pair():
     table, text = table_of(["a", "red", "dog", "red"], ["un", "perro", "rojo", "roja"], links)
     rows = table[table["source"] == key_of(["red"])]
     (rojo,) = rows[rows["words"][:, 0] == text.vocabulary.index("rojo")]
-    np.testing.assert_allclose(np.exp(rojo["scores"]), [0.3 / 2, 0.3, 1 / 2, 1], 1e-5)
+    np.testing.assert_allclose(np.exp(rojo["scores"][:4]), [0.3 / 2, 0.3, 1 / 2, 1], 1e-5)
     (whole,) = table[table["source"] == key_of(["red", "dog"])]
     assert rojo["orientations"][0].argmax() == SWAP
     assert list(whole["orientations"].argmax(axis=1)) == [MONOTONE, MONOTONE]
@@ -104,7 +114,8 @@ def test_decoder_finds_what_exhaustive_search_finds(folder, reach, seed):
     translator = PhraseTranslator(PhraseModel.load(folder))
     options = translator.options(random.Random(seed).choices([*HOME, "red", "zebra"], k=4))
     weights = np.random.default_rng(seed).normal(translator.model.weights, 0.05)
-    models = translator.model.language_models
+    hint = translator._rewarding([("el rojo perro", 1.0)])
+    models = translator.model.general_model, NO_MODEL, NO_MODEL, hint
 
     def derivations(left, last_end):
         if not left:
@@ -138,7 +149,7 @@ def test_tuning_raises_dev_bleu(folder):
     translator.model.weights[[WORDS, DISTORTION]] = -0.1, 0.3
     sources, references = zip(*dev, strict=True)
     before = translator.translate(sources)
-    tune(translator.model, dev)
+    tune(translator, dev)
     before, after = bleu_scores([before, translator.translate(sources)], references, "es")
     assert after > max(90, before + 20)
 

@@ -10,7 +10,8 @@ from mtadapt.base.lines import Bitext, read_lines, read_pairs
 from mtadapt.config.corpora import Languages
 from mtadapt.config.stages import CleaningSettings
 from mtadapt.models.memory.memory import Memory
-from mtadapt.models.phrase.training import add_domain, build_model, tune
+from mtadapt.models.phrase.training import add_domain, build_model, tune, tuning_pairs
+from mtadapt.models.phrase.translator import PhraseTranslator
 
 
 def train_memory_phrases(
@@ -37,6 +38,6 @@ def train_memory_phrases(
     add_domain(built, chain(targets, read_lines(target_text) if target_text else ()))
     matches = Memory.of(filter(all, read_pairs(memory)))
     if dev:
-        tune(built, list(read_pairs(dev)), TUNING_ROUNDS, matches)
+        tune(PhraseTranslator(built, memory=matches), tuning_pairs(read_pairs(dev)), TUNING_ROUNDS)
     built.save(model)
     matches.save(model)

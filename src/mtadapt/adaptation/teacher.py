@@ -10,7 +10,8 @@ from pathlib import Path
 from mtadapt.adaptation.replay import covering_pairs
 from mtadapt.base.lines import Bitext, Pair, read_lines, read_pairs
 from mtadapt.config.corpora import Languages
-from mtadapt.models.phrase.training import add_domain, build_model, tune
+from mtadapt.models.phrase.training import add_domain, build_model, tune, tuning_pairs
+from mtadapt.models.phrase.translator import PhraseTranslator
 from mtadapt.text.words import vocabulary_of, words_of
 
 _GENERAL_WORDS = 100_000
@@ -34,7 +35,7 @@ def train_teacher(
     if target_text:
         add_domain(teacher, read_lines(target_text))
     if dev:
-        tune(teacher, list(read_pairs(dev)), TUNING_ROUNDS)
+        tune(PhraseTranslator(teacher), tuning_pairs(read_pairs(dev)), TUNING_ROUNDS)
     teacher.save(model)
 
 

@@ -48,6 +48,6 @@ def reading_model(folder: Path, *files: str) -> Iterator[None]:
             raise InputError(f"{folder} is not a model folder: it has no {name}.")
     try:
         yield
-    except (KeyError, ValueError, RuntimeError, EOFError, SafetensorError) as error:
+    except (KeyError, ValueError, EOFError, SafetensorError) as error:
         reason = " ".join(str(error).split())
         raise InputError(f"The model in {folder} is damaged: {reason}") from None

@@ -15,6 +15,7 @@ from mtadapt.models.memory.memory import Memory
 
 if TYPE_CHECKING:
     from mtadapt.models.neural.model import NeuralModel
+    from mtadapt.models.phrase.translator import PhraseTranslator
     from mtadapt.models.pretrained.model import PretrainedModel
 
 
@@ -39,7 +40,7 @@ def _neural(opening: Opening) -> Translator:
     return NeuralTranslator(models, opening.search_or(models[0].search))
 
 
-def _phrase(opening: Opening) -> Translator:
+def _phrase(opening: Opening) -> "PhraseTranslator":
     from mtadapt.models.phrase.model import PhraseModel
     from mtadapt.models.phrase.translator import BEAM_SIZE, PhraseTranslator
 
@@ -56,10 +57,22 @@ def _pretrained(opening: Opening) -> Translator:
     return PretrainedTranslator(folder, opening.search_or(Settings.load(folder).search))
 
 
+def _combined(opening: Opening) -> Translator:
+    from mtadapt.models.combined.model import NETWORK, PHRASE, Settings
+    from mtadapt.models.combined.translator import CombinedTranslator
+
+    (folder,) = opening.folders
+    weights = Settings.load(folder).weights
+    phrase = _phrase(Opening([folder / PHRASE], memory=opening.memory))
+    network = open_translator(opening._replace(folders=[folder / NETWORK]))
+    return CombinedTranslator(phrase, network, weights)
+
+
 KINDS: dict[str, Callable[[Opening], Translator]] = {
     "neural": _neural,
     "phrase": _phrase,
     "pretrained": _pretrained,
+    "combined": _combined,
 }
 
 

@@ -45,6 +45,9 @@ class NeuralModel:
             if settings["format_version"] == 1:
                 weights["cells.0.gates.weight"] = weights.pop("recurrent_gates.weight")
             network = Network(NetworkSettings(**settings["network"]), *vocabulary.sizes)
+            shapes = [{n: t.shape for n, t in w.items()} for w in (weights, network.state_dict())]
+            if shapes[0] != shapes[1]:
+                raise ValueError("its weights do not fit its settings.")
             network.load_state_dict(weights)
             languages = Languages(**settings["languages"])
             return cls(network.eval(), vocabulary, languages, SearchSettings(**settings["search"]))

@@ -98,8 +98,10 @@ def decode(
                         if score + rest <= bar:
                             continue
                         key = np.uint64(row + 1)
-                        for part in (gap, covered, states[0], states[1], states[2]):
+                        for part in (gap, covered):
                             key = key * MIXER + np.uint64(part)
+                        for index in range(MODELS):
+                            key = key * MIXER + np.uint64(states[index])
                         slot = _slot_for(key, keys, stack, worst[stack])
                         new = hypotheses[stack * beam + slot]
                         if keys[stack, slot] != key:

@@ -23,6 +23,7 @@ _NOT_IN_FORMAT_1 = {
     "seen only in synthetic text",
     "corrected",
     "likeness to close matches",
+    "likeness to hints",
 }
 
 

@@ -12,20 +12,18 @@ from mtadapt.base.lines import Bitext, Pair, read_lines, read_pairs
 from mtadapt.config.corpora import Languages
 from mtadapt.metrics.catalogue import make_metrics
 from mtadapt.models.interface import MAX_CHARACTERS
-from mtadapt.models.memory.memory import Memory
 from mtadapt.models.phrase.alignment import align
 from mtadapt.models.phrase.decoder import Floats
-from mtadapt.models.phrase.features import DOMAIN_MODEL, GENERAL_MODEL, STARTING_WEIGHTS, in_order
+from mtadapt.models.phrase.features import starting_weights
 from mtadapt.models.phrase.language_model import NO_MODEL, estimate
 from mtadapt.models.phrase.mert import optimise
 from mtadapt.models.phrase.model import PhraseModel
 from mtadapt.models.phrase.table import GENERAL, MEMORY, SYNTHETIC, build_table
-from mtadapt.models.phrase.translator import PhraseTranslator
+from mtadapt.models.phrase.translator import Hints, PhraseTranslator
 from mtadapt.models.phrase.words import Text, lower_cased, true_cased
 
 log = logging.getLogger(__name__)
 
-_LANGUAGE_MODEL_SHARES = np.array([0.3, 0.7])
 _MOST_DOMAIN_WORDS = 50_000
 _CANDIDATES = 60
 _MOST_DEV_CHARACTERS = 80_000
@@ -36,7 +34,7 @@ def train_phrase_model(
 ) -> None:
     words = sum(line.count(" ") + 1 for line in read_lines(train.source))
     built = build_model(list(islice(read_pairs(train), 0, None, -(-words // max_words))), languages)
-    tune(built, list(read_pairs(dev)))
+    tune(PhraseTranslator(built), tuning_pairs(read_pairs(dev)))
     built.save(model)
 
 
@@ -52,7 +50,7 @@ def build_model(
     source, target = Text.of(lower_cased(sources)), Text.of(true_cased(targets))
     table = build_table(source, target, align(source, target), origins)
     log.info("Kept %s phrase pairs", f"{len(table):,}")
-    words, weights = (source.vocabulary, target.vocabulary), in_order(STARTING_WEIGHTS)
+    words, weights = (source.vocabulary, target.vocabulary), starting_weights(has_domain=False)
     return PhraseModel(table, estimate(target), NO_MODEL, *words, [], weights, languages)
 
 
@@ -62,28 +60,31 @@ def add_domain(model: PhraseModel, lines: Iterable[str]) -> None:
     counts = Counter(word for words, _ in sentences for word in words if word.isalpha())
     model.domain_words = [word for word, _ in counts.most_common(_MOST_DOMAIN_WORDS)]
     model.domain_model = estimate(Text.of(sentences))
-    both = [GENERAL_MODEL, DOMAIN_MODEL]
-    model.weights[both] = model.weights[both].sum() * _LANGUAGE_MODEL_SHARES
+    model.weights = starting_weights(has_domain=True)
+
+
+def tuning_pairs(dev: Iterable[Pair]) -> list[Pair]:
+    """As many, evenly spread, as it is worth decoding again and again."""
+    fitting = [pair for pair in dev if len(pair[0]) <= MAX_CHARACTERS]
+    return fitting[:: 1 + sum(len(source) for source, _ in fitting) // _MOST_DEV_CHARACTERS]
 
 
 def tune(
-    model: PhraseModel, dev: Sequence[Pair], rounds: int = 5, memory: Memory | None = None
+    translator: PhraseTranslator, dev: Sequence[Pair], rounds: int = 5, hints: Hints | None = None
 ) -> None:
     """Decode, add the candidates to those of earlier rounds, and optimise on them all.
 
-    The model is left with the weights whose own translations scored best.
+    The translator's model is left with the weights whose own translations scored best.
     """
-    dev = [pair for pair in dev if len(pair[0]) <= MAX_CHARACTERS]
     if not dev:
         return
-    stride = -(-sum(len(source) for source, _ in dev) // _MOST_DEV_CHARACTERS)
-    sources, references = zip(*dev[::stride], strict=True)
+    model, (sources, references) = translator.model, zip(*dev, strict=True)
     bleu = make_metrics(model.languages.target)["bleu"]
     counts_of: list[dict[str, Sequence[float]]] = [{} for _ in sources]
     lists: list[dict[bytes, Sequence[float]]] = [{} for _ in sources]  # Features to counts.
-    translator, tried, prior = PhraseTranslator(model, memory=memory), [], model.weights
+    tried, prior = [], model.weights
     for round_ in range(rounds + 1):
-        found = translator.candidates(sources, _CANDIDATES if round_ < rounds else 1)
+        found = translator.candidates(sources, _CANDIDATES if round_ < rounds else 1, hints)
         for candidates, reference, known, seen in zip(
             found, references, counts_of, lists, strict=True
         ):

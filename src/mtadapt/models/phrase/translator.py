@@ -1,8 +1,9 @@
 """Translate text with a phrase-based system."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -21,10 +22,13 @@ from mtadapt.models.phrase.table import LONGEST_PHRASE, phrase_keys
 from mtadapt.models.phrase.words import BOUNDARY, FIGURE, Sentence, first_word
 from mtadapt.text.words import join_words, keys_of, split_words
 
+Hints = Sequence[Sequence[str]]  # For each line, another system's translations, best first.
+
 BEAM_SIZE = 30
 DISTORTION_LIMIT = 6
 _DERIVATIONS_PER_READING = 5
 _MATCHES = 4
+_HINT_DECAY = 0.8
 
 # What a word that the table lacks is scored as.
 _UNKNOWN_SCORES = [-3, -3, -3, -3, 0, 0, 0]
@@ -53,11 +57,13 @@ class PhraseTranslator(Translator):
         (key,) = keys_of([word.lower()])
         return bool(self.sources.searchsorted(key, "right") > self.sources.searchsorted(key))
 
-    def propose(self, sentences: Sequence[str], count: int) -> list[list[Hypothesis]]:
+    def propose(
+        self, sentences: Sequence[str], count: int, hints: Hints | None = None
+    ) -> list[list[Hypothesis]]:
         derivations = count if count == 1 else count * _DERIVATIONS_PER_READING
         return [
             distinct(list(map(self._hypothesis, candidates)), count)
-            for candidates in self.candidates(sentences, derivations)
+            for candidates in self.candidates(sentences, derivations, hints)
         ]
 
     def _hypothesis(self, candidate: Candidate) -> Hypothesis:
@@ -66,10 +72,12 @@ class PhraseTranslator(Translator):
         signals = {"phrase_score": score / words, "phrases": features[PHRASES] / words}
         return Hypothesis(line, score, signals)
 
-    def candidates(self, lines: Sequence[str], count: int) -> list[list[Candidate]]:
+    def candidates(
+        self, lines: Sequence[str], count: int, hints: Hints | None = None
+    ) -> list[list[Candidate]]:
         """The best derivations of each line, which must not be empty. Some may read alike."""
         with ThreadPoolExecutor(job_cores()) as pool:
-            return list(pool.map(lambda line: self._search(line, count), lines))
+            return list(pool.map(self._search, lines, repeat(count), hints or repeat(())))
 
     def options(self, words: list[str]) -> Records:
         starts, sizes = np.divmod(np.arange(len(words) * LONGEST_PHRASE), LONGEST_PHRASE)
@@ -89,10 +97,16 @@ class PhraseTranslator(Translator):
         options = np.concatenate([found, extra], dtype=OPTION)
         return options[np.lexsort((options["end"], options["start"]))]
 
-    def _search(self, line: str, count: int) -> list[Candidate]:
+    def _search(self, line: str, count: int, hints: Sequence[str]) -> list[Candidate]:
         source, model = self._read(line), self.model
         options = self.options(source.words)
-        models = model.general_model, model.domain_model, self._like_matches(line)
+        matches = self.memory.closest(line, _MATCHES)
+        models = (
+            model.general_model,
+            model.domain_model,
+            self._rewarding((match.target, match.similarity**2) for match in matches),
+            self._rewarding((hint, _HINT_DECAY**rank) for rank, hint in enumerate(hints)),
+        )
         paths = decoder.decode(
             options, models, model.weights, self.beam_size, DISTORTION_LIMIT, count
         )
@@ -108,16 +122,16 @@ class PhraseTranslator(Translator):
             Sentence.of(line) if self.model.figures_are_alike else Sentence(split_words(line), [])
         )
 
-    def _like_matches(self, line: str) -> LanguageModel:
-        """Rewards for the n-grams of the closest matches' translations, the more the closer."""
+    def _rewarding(self, translations: Iterable[tuple[str, float]]) -> LanguageModel:
+        """Rewards for the n-grams of some translations, which come best first."""
         words, rewards = [BOUNDARY], [0.0]
-        for match in self.memory.closest(line, _MATCHES):
-            target = self._read(match.target).words
+        for translation, reward in translations:
+            target = self._read(translation).words
             for at in first_word(target):
                 if (lower := target[at].lower()) in self.vocabulary:
                     target[at] = lower
             words += [*target, BOUNDARY]
-            rewards += [match.similarity**2] * (len(target) + 1)
+            rewards += [reward] * (len(target) + 1)
         return rewarding(keys_of(words), np.array(rewards)) if len(words) > 1 else NO_MODEL
 
     def _spell(self, used: Records, source: Sentence) -> str:

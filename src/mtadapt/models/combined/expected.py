@@ -26,8 +26,9 @@ def maximise_expected(lists: Lists, prior: Floats, pull: float) -> Floats:
 
     `pull` is what a unit of squared distance from `prior` costs, in standardised features.
     """
-    firsts, sentence = lists.starts[:-1], np.repeat(*_sentences(lists.starts))
-    means = np.add.reduceat(lists.features, firsts) / np.diff(lists.starts)[:, None]
+    firsts, sizes = lists.starts[:-1], np.diff(lists.starts)
+    sentence = np.arange(len(sizes)).repeat(sizes)
+    means = np.add.reduceat(lists.features, firsts) / sizes[:, None]
     centred = lists.features - means[sentence]
     spread = centred.std(axis=0) + 1e-6
     standard, start = centred / spread, centred @ prior
@@ -45,10 +46,6 @@ def maximise_expected(lists: Lists, prior: Floats, pull: float) -> Floats:
 
     found = minimize(loss, np.zeros(len(prior)), jac=True, method="L-BFGS-B", tol=1e-7)
     return np.asarray(prior + found.x / spread)
-
-
-def _sentences(starts):
-    return np.arange(len(starts) - 1), np.diff(starts)
 
 
 def _log_bleu(counts: Floats) -> tuple[float, Floats]:

@@ -1,0 +1,81 @@
+"""Join a phrase-based system and a network into one model, and tune it on a dev set."""
+
+import logging
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from mtadapt.base.lines import Bitext, Pair, read_pairs
+from mtadapt.config.stages import SearchSettings
+from mtadapt.metrics.catalogue import make_metrics
+from mtadapt.models.combined.expected import Lists, maximise_expected
+from mtadapt.models.combined.model import NETWORK, PHRASE, Settings
+from mtadapt.models.combined.translator import STARTING_WEIGHTS, CombinedTranslator, Shortlist
+from mtadapt.models.folder import copy_model
+from mtadapt.models.kinds import Opening, open_translator
+from mtadapt.models.memory.memory import Memory
+from mtadapt.models.phrase.features import starting_weights
+from mtadapt.models.phrase.model import PhraseModel
+from mtadapt.models.phrase.training import tune, tuning_pairs
+from mtadapt.models.phrase.translator import PhraseTranslator
+
+log = logging.getLogger(__name__)
+
+_ROUNDS = 3
+_PULL = 0.001
+
+
+def combine(
+    *,
+    phrase: Path,
+    network: Path,
+    search: SearchSettings | None,
+    model: Path,
+    dev: Bitext | None = None,
+    general_dev: Bitext | None = None,
+) -> None:
+    """The memory of `phrase`, if it has one, becomes that of `model`."""
+    copy_model(network, model / NETWORK, **({"search": search.model_dump()} if search else {}))
+    phrases, memory = PhraseModel.load(phrase), Memory.load(phrase)
+    combined = CombinedTranslator(
+        PhraseTranslator(phrases, memory=memory), open_translator(Opening([model / NETWORK]))
+    )
+    if len(pairs := tuning_pairs(read_pairs(dev)) if dev else []) > 1:
+        tune_combined(combined, pairs)
+    phrases.save(model / PHRASE)
+    if len(memory):
+        memory.save(model)
+    weights = dict(zip(STARTING_WEIGHTS, combined.weights.tolist(), strict=True))
+    Settings(languages=phrases.languages, weights=weights).save(model)
+
+
+def tune_combined(combined: CombinedTranslator, dev: Sequence[Pair]) -> None:
+    """Each half of `dev` is translated with phrase weights that were tuned on the other half.
+
+    Weights that had seen it would flatter the phrase-based system, which would get too much say.
+    """
+    phrases, hints = combined.phrase.model, combined.hints([source for source, _ in dev])
+    halves = slice(len(dev) // 2), slice(len(dev) // 2, None)
+    shortlists, tuned = [], []
+    for unseen, seen in halves, halves[::-1]:
+        phrases.weights = starting_weights(has_domain=bool(phrases.domain_words))
+        tune(combined.phrase, dev[seen], _ROUNDS, hints[seen])
+        tuned.append(phrases.weights)
+        shortlists += combined.shortlists([source for source, _ in dev[unseen]], hints[unseen])
+    phrases.weights = np.mean(tuned, axis=0)
+    lists = _scored(shortlists, [target for _, target in dev], combined.languages.target)
+    combined.weights = maximise_expected(lists, combined.weights, _PULL)
+
+
+def _scored(shortlists: list[Shortlist], references: list[str], language: str) -> Lists:
+    metrics, counts, chrf = make_metrics(language), [], []
+    characters = sum(map(len, references))
+    for shortlist, reference in zip(shortlists, references, strict=True):
+        texts = [[hypothesis.text] for hypothesis in shortlist.hypotheses]
+        counts += [row for (row,) in metrics["bleu"].statistics(texts, [[reference]])]
+        for (row,) in metrics["chrf"].statistics(texts, [[reference]]):
+            chrf.append(metrics["chrf"].score(row) / 100 * len(reference) / characters)
+    features = [shortlist.features for shortlist in shortlists]
+    starts = np.cumsum([0, *map(len, features)])
+    return Lists(np.concatenate(features), np.array(counts, np.float64), np.array(chrf), starts)
