@@ -14,6 +14,7 @@ include: "workflow/rules/pretrained.smk"
 include: "workflow/rules/synthetic.smk"
 include: "workflow/rules/adapted.smk"
 include: "workflow/rules/memory.smk"
+include: "workflow/rules/combined.smk"
 include: "workflow/rules/report.smk"
 
 

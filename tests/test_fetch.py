@@ -55,6 +55,20 @@ def test_compressed_files(tmp_path, suffix, module):
     assert fetch_file(tmp_path / f"a.{suffix}", module.compress(b"one\ntwo\n")) == ["one", "two"]
 
 
+def test_only_the_file_that_asks_for_it_is_detokenised(tmp_path):
+    tokenised = """He said , " It isn 't $ 5 ( 3 % off ) . \""""
+    files, sides = (
+        [tmp_path / "a.en", tmp_path / "a.es"],
+        [tmp_path / "out.en", tmp_path / "out.es"],
+    )
+    files[0].write_text(tokenised)
+    files[1].write_text("Dijo : no .")
+    part = AlignedFiles(source=File(path="a.en", detokenise=True), target="a.es")
+    fetch([part], files, LANGUAGES, sides)
+    assert list(read_lines(sides[0])) == ['He said, "It isn\'t $5 (3% off)."']
+    assert list(read_lines(sides[1])) == ["Dijo : no ."]
+
+
 def test_archive_members_are_read_but_never_unpacked(tmp_path):
     members = {"./d/1.en": b"one", "../2.en": b"two\n", "d/3.es": b"tres\n"}
     folder = tmp_path / "inner"

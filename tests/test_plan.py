@@ -2,12 +2,15 @@
 
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import pytest
 
 from mtadapt.base.errors import InputError
 from mtadapt.config.experiment import Experiment
 from mtadapt.pipeline import stages, versions
+from mtadapt.pipeline.checks import check_scored
+from mtadapt.pipeline.joining import combination_inputs, memory_phrase_inputs
 from mtadapt.pipeline.plan import Plan
 
 OWN, PRETRAINED = {"train": "general.tmx"}, {"model": "some/model"}
@@ -25,14 +28,17 @@ def plan_of(general=OWN, pool=POOLS, domain=SCORED | SAMPLE, **sections):
 @pytest.mark.parametrize(
     ("plan", "systems"),
     [
-        (plan_of(), "nmt nmt+limit nmt+synthetic adapted phrase phrase+domain"),
+        (plan_of(), "nmt nmt+limit nmt+synthetic adapted phrase phrase+domain combined"),
         (
             plan_of(ensemble={"members": 2}, phrase={"enabled": False}),
-            "nmt nmt+limit ensemble nmt+synthetic ensemble+synthetic adapted phrase+domain",
+            "nmt nmt+limit ensemble nmt+synthetic ensemble+synthetic adapted phrase+domain combined",
         ),
-        (plan_of(PRETRAINED), "nmt nmt+synthetic adapted phrase+domain"),
-        (plan_of(PRETRAINED, {}, SCORED | MEMORY), "nmt adapted+memory"),
-        (plan_of({}, {}, SCORED | MEMORY), "nmt+memory"),
+        (plan_of(PRETRAINED), "nmt nmt+synthetic adapted phrase+domain combined"),
+        (
+            plan_of(PRETRAINED, {}, SCORED | MEMORY),
+            "nmt adapted+memory phrase+memory nmt+phrase+memory combined+memory",
+        ),
+        (plan_of({}, {}, SCORED | MEMORY), "nmt+memory phrase+memory combined+memory"),
     ],
 )
 def test_rows_follow_from_what_there_is(plan, systems):
@@ -118,6 +124,33 @@ def test_sides_of_a_memory_stand_in_for_missing_pools():
 def test_with_nothing_to_choose_by_the_adapted_model_is_shipped():
     assert plan_of(domain=SAMPLE).candidates == ["adapted"]
     assert plan_of(PRETRAINED, domain=SAMPLE).dev == {}
+
+
+@pytest.mark.parametrize(
+    ("general", "pool", "inputs"),
+    [
+        (OWN, POOLS, "general dev target_text synthetic"),
+        (OWN, {}, "general dev"),
+        (PRETRAINED, POOLS, "dev target_text"),
+        ({}, {}, "dev"),
+    ],
+)
+def test_phrases_of_a_memory_wait_only_for_what_is_worth_it(general, pool, inputs):
+    assert list(memory_phrase_inputs(plan_of(general, pool, SCORED | MEMORY))) == inputs.split()
+
+
+def test_first_combination_with_a_pretrained_model_needs_no_fine_tuning():
+    assert combination_inputs(plan_of(PRETRAINED, {}, SCORED | MEMORY), "nmt+phrase+memory") == {
+        "phrase": "shop/models/phrase+memory",
+        "network": "general/models/1",
+        "dev": ["shop/dev/source.txt", "shop/dev/reference.txt"],
+    }
+
+
+@pytest.mark.skipif(bool(find_spec("MeCab")), reason="the Japanese tokeniser is installed")
+def test_language_that_cannot_be_scored_fails_the_early_check(tmp_path):
+    with pytest.raises(InputError, match=r"sacrebleu\[ja\]"):
+        check_scored(texts=[], language="ja", synonyms=None, passed=tmp_path / "passed")
 
 
 def test_outside_system_cannot_take_the_name_of_a_row():

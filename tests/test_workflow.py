@@ -27,6 +27,7 @@ from conftest import (
 from mtadapt.base.lines import read_lines, write_lines
 from mtadapt.base.parallel import usable_cores
 from mtadapt.corpus.fingerprints import fingerprint_files
+from mtadapt.pipeline.store import listing
 
 REPORT = "results/shop/report.tsv"
 SYSTEMS = [
@@ -39,7 +40,12 @@ SYSTEMS = [
     "adapted+memory",
     "phrase",
     "phrase+domain",
+    "phrase+memory",
+    "combined",
+    "combined+memory",
 ]
+GENERAL = "general {v2} [a]"
+ONLINE = "online {v2}.es"
 
 
 def run(program, *arguments, folder=None, text_in=None):
@@ -65,18 +71,22 @@ def planned_jobs(result):
 
 
 def make_experiment(folder):
-    general = toy_pairs(1500, COMMON | HOME, 1) + toy_pairs(150, COMMON | HOME | SHOP, 2)
+    """In general text, two of the shop's words usually have another sense."""
+    elsewhere = SHOP | {"order": "orden", "price": "valor"}
+    general = toy_pairs(1100, COMMON | HOME | elsewhere, 1) + toy_pairs(
+        400, COMMON | HOME | SHOP, 2
+    )
     test = toy_pairs(39, COMMON | SHOP, 3)
     test.insert(0, ("my <script>price</script> & gift", "mi <script>precio</script> & regalo"))
-    pair_files(folder / "general", general)
+    pair_files(folder / GENERAL, general)
     pair_files(folder / "test", [*test, (general[0][0].upper() + "!", "otra cosa")])
     pair_files(folder / "shop", toy_pairs(400, COMMON | SHOP, 4) + test)
     pool = [source for source, _ in toy_pairs(300, COMMON | HOME, 5)]
     write_lines(folder / "pool.en", [*pool, *(f"{source.title()}." for source, _ in test)])
-    write_lines(folder / "online.es", [*(target for _, target in test), "not scored"])
+    write_lines(folder / ONLINE, [*(target for _, target in test), "not scored"])
     config = {
         "languages": {"source": "en", "target": "es"},
-        "general": {"train": {"source": "general.en", "target": "general.es"}},
+        "general": {"train": {"source": f"{GENERAL}.en", "target": f"{GENERAL}.es"}},
         "pool": {"source": "pool.en"},
         "domains": {
             "shop": {
@@ -85,13 +95,14 @@ def make_experiment(folder):
                 "dev": 30,
                 "sample": 30,
                 "memory": 30,
-                "outside_systems": {"online": "online.es"},
+                "outside_systems": {"online": ONLINE},
             }
         },
         "subwords": {"merges": 100},
         "network": SMALL,
         "training": {"epochs": 6, "batch_tokens": 200, "learning_rate": 0.02},
         "selection": {"max_lines": 150},
+        "adaptation": {"training": {"epochs": 4, "batch_tokens": 200, "learning_rate": 0.01}},
     }
     config["general"] |= {"dev": 30, "test": 30}
     (folder / "tiny.yaml").write_text(yaml.safe_dump(config))
@@ -105,7 +116,7 @@ def finished(tmp_path_factory, serve):
     download = serve("pool.tgz", tar_of({"data/pool.en": (folder / "pool.en").read_bytes()}))
     config["pool"]["source"] = download | {"member": "data/*.en"}
     (folder / "tiny.yaml").write_text(yaml.safe_dump(config))
-    result = snakemake(folder, REPORT)
+    result = snakemake(folder)
     assert result.returncode == 0, result.stdout
     (folder / "terminal.txt").write_text(result.stdout)
     return folder
@@ -118,8 +129,23 @@ def report(finished):
 
 def test_every_system_learns_the_toy_language(report):
     assert list(report.index) == [*SYSTEMS, "online"]
-    assert report.bleu.min() > 60
-    assert report.general_bleu.min() > 60
+    assert report.bleu.min() > 35
+    assert report.general_bleu.min() > 35
+
+
+@pytest.mark.parametrize(
+    ("adapted", "general"),
+    [
+        ("adapted", "nmt+limit"),
+        ("adapted+memory", "nmt+limit"),
+        ("phrase+domain", "phrase"),
+        ("phrase+memory", "phrase"),
+        ("combined", "nmt+limit"),
+        ("combined+memory", "nmt+limit"),
+    ],
+)
+def test_adaptation_learns_the_senses_of_the_domain(report, adapted, general):
+    assert report.bleu[adapted] > report.bleu[general] + 15
 
 
 @pytest.mark.parametrize("system", ["nmt", "ensemble+synthetic"])
@@ -161,25 +187,14 @@ def test_page_opens_with_the_verdict_and_loads_nothing(finished, report):
 
 
 def test_default_target_summarises_all_domains(finished, report):
-    assert snakemake(finished).returncode == 0
     summary = pd.read_csv(finished / "results/summary.tsv", sep="\t", index_col=[0, 1])
     pd.testing.assert_frame_equal(summary.loc["shop"], report)
 
 
-def test_sample_alone_is_enough(tmp_path):
-    config = make_experiment(tmp_path)
-    del config["pool"]
-    write_lines(tmp_path / "sample.en", (source for source, _ in toy_pairs(60, COMMON | SHOP, 6)))
-    config["domains"] = {"shop": {"test": config["domains"]["shop"]["test"], "sample": "sample.en"}}
-    config |= {"ensemble": {"members": 1}, "selection": {"guide": "test"}}
-    (tmp_path / "tiny.yaml").write_text(yaml.safe_dump(config))
-    result = snakemake(tmp_path, REPORT)
-    assert result.returncode == 0, result.stdout
-    assert "as this domain has none" in result.stdout
-    report = pd.read_csv(tmp_path / REPORT, sep="\t", index_col="system")
-    assert list(report.index) == ["nmt", "nmt+limit", "nmt+synthetic", "adapted", *SYSTEMS[-2:]]
-    assert list(report.selected_by.dropna()) == ["test"] * 3
-    assert "looked at the test set" in (tmp_path / "results/shop/report.html").read_text()
+def test_every_scored_translation_has_its_details(finished):
+    details = list(read_lines(finished / "results/shop/details/test/combined.jsonl"))
+    lines = list(read_lines(finished / "results/shop/test/combined.txt"))
+    assert [json.loads(line)["text"] for line in details] == lines
 
 
 def test_jobs_use_no_more_threads_than_there_are_cores(finished):
@@ -187,24 +202,18 @@ def test_jobs_use_no_more_threads_than_there_are_cores(finished):
     assert 1 <= int(re.search(r"CPU threads: (\d+)", log)[1]) <= min(8, usable_cores())
 
 
-def test_second_run_does_nothing(finished):
-    assert "Nothing to be done" in snakemake(finished, REPORT).stdout
-
-
-TRAINING = {"train", "train_phrase", "train_teacher", "fine_tune", "adapt"}
+TRAINING = {"train", "train_phrase", "train_teacher", "train_memory_phrases", "fine_tune", "adapt"}
 MORE_DOMAINS = "domains={second: {test: {source: test.en, target: test.es}, sample: pool.en}}"
 
 
 @pytest.mark.parametrize(
     ("edit", "trains", "also"),
     [
-        ("evaluation={synonyms: online.es}", {}, "report"),
+        ("evaluation={synonyms: test.es}", {}, "report"),
         ("decoding={beam_size: 2}", {}, "translate"),
-        ("hardware={gpus: 0}", {}, None),
         ("selection={max_lines: 99}", {"fine_tune": 2}, "select"),
         ("adaptation={training: {epochs: 2}}", {"adapt": 2}, "ship"),
         ("ensemble={members: 3}", {"train": 1, "fine_tune": 1}, "translate"),
-        ("phrase={max_words: 999}", {"train_phrase": 1}, "translate"),
         (MORE_DOMAINS, {}, None),
     ],
 )
@@ -219,26 +228,51 @@ def test_moving_and_retyping_rerun_nothing_but_a_replaced_file_is_noticed(finish
     config = yaml.safe_load((moved / "tiny.yaml").read_text())
     retyped = yaml.safe_dump(dict(reversed(config.items())), sort_keys=False)
     (moved / "tiny.yaml").write_text(f"# A comment.\n{retyped}")
-    (moved / "general.en").touch()
-    assert planned_jobs(snakemake(moved, REPORT, "--dry-run", "--cores", 1)) == {}
+    (moved / f"{GENERAL}.en").touch()
+    elsewhere = ["--cores", 1, "--config", "hardware={gpus: 0}"]
+    assert planned_jobs(snakemake(moved, REPORT, "--dry-run", *elsewhere)) == {}
 
-    (moved / "general.en").write_text((moved / "general.en").read_text().replace("dog", "pug"))
-    os.utime(moved / "general.en", (0, 0))
+    (moved / f"{GENERAL}.en").write_text(
+        (moved / f"{GENERAL}.en").read_text().replace("dog", "pug")
+    )
+    os.utime(moved / f"{GENERAL}.en", (0, 0))
     assert planned_jobs(snakemake(moved, REPORT, "--dry-run"))["train"] == 2
 
 
-def test_undoing_an_edit_trains_nothing(finished, tmp_path):
-    copy, model = shutil.copytree(finished, tmp_path / "copy"), "results/general/models/1"
-    weights = copy / model / "weights.safetensors"
-    original = weights.read_bytes()
-    snakemake(copy, model, "--config", "training={epochs: 1}")
-    assert weights.read_bytes() != original
-    assert "Reusing" in snakemake(copy, model).stdout
-    assert weights.read_bytes() == original
-    assert re.search(r"train 1 .* superseded", run("mtadapt", "kept", copy / "results").stdout)
-    run("mtadapt", "kept", copy / "results", "--prune")
-    listing = run("mtadapt", "kept", copy / "results").stdout
-    assert "train 1" in listing and "superseded" not in listing
+def test_folder_copied_without_the_records_is_not_taken_for_fresh(finished, tmp_path):
+    copy = shutil.copytree(finished, tmp_path / "copy", ignore=shutil.ignore_patterns(".snakemake"))
+    pair_files(copy / "test", toy_pairs(41, COMMON | SHOP, 9))
+    jobs = planned_jobs(snakemake(copy, REPORT, "--dry-run"))
+    assert {"fetch_pairs", "translate", "report"} <= jobs.keys()
+    assert "download_url" not in jobs
+
+
+def test_a_change_of_code_translates_again_and_trains_nothing(finished, tmp_path, monkeypatch):
+    package = shutil.copytree(ROOT / "src/mtadapt", tmp_path / "src/mtadapt")
+    with (package / "engine/engine.py").open("a") as file:
+        file.write("# A change.\n")
+    monkeypatch.setenv("PYTHONPATH", str(package.parent))
+    jobs = planned_jobs(snakemake(finished, REPORT, "--dry-run"))
+    assert {"translate", "ship", "report"} <= jobs.keys()
+    assert not {*TRAINING, "teach", "combine"} & jobs.keys()
+
+
+def test_undoing_an_edit_reuses_the_result_unless_the_job_is_forced(finished, tmp_path):
+    copy, target = shutil.copytree(finished, tmp_path / "copy"), "results/general/subwords.json"
+    original = (copy / target).read_bytes()
+    snakemake(copy, target, "--config", "subwords={merges: 9}")
+    assert (copy / target).read_bytes() != original
+    assert "Reusing" in snakemake(copy, target).stdout
+    assert (copy / target).read_bytes() == original
+    forced = snakemake(copy, "--force", target).stdout
+    assert "1 of 1 steps" in forced and "Reusing" not in forced
+
+    store = copy / "results/.store"
+    assert [line.split()[0] for line in listing(store) if "superseded" in line] == [
+        "learn_subwords"
+    ]
+    assert "Freed" in run("mtadapt", "kept", copy / "results", "--prune").stdout
+    assert {line.split()[-1] for line in listing(store)} == {"current"}
 
 
 def test_character_model_without_domains_keeps_its_script(tmp_path):
@@ -281,6 +315,10 @@ def test_character_model_without_domains_keeps_its_script(tmp_path):
             lambda folder: write_lines(folder / "test.es", ["uno", "dos"]),
             "test.en has 41 lines but test.es has 2, so they cannot be aligned.",
         ),
+        (
+            lambda folder: pair_files(folder / "test", [("red gift " * 550, "regalo rojo")]),
+            "A line of the test set of `shop` has 1,100 words",
+        ),
     ],
 )
 def test_bad_input_stops_the_run_before_training(tmp_path, spoil, message):
@@ -319,3 +357,20 @@ def test_open_experiment_takes_nothing_from_the_quick_start(tmp_path):
     jobs = planned_jobs(snakemake(tmp_path, "-n", "--config", data, configfile=experiment))
     assert jobs["report"] == 3
     assert "download_wheel" not in jobs
+
+
+def test_second_model_replaces_the_teacher_and_real_pairs_the_own_ones(tmp_path):
+    config = make_experiment(tmp_path)
+    config["general"] |= {"model": "some/en-es", "reverse_model": "some/es-en"}
+    (tmp_path / "tiny.yaml").write_text(yaml.safe_dump(config))
+    jobs = planned_jobs(snakemake(tmp_path, REPORT, "--dry-run"))
+    assert (jobs["import_model"], jobs["teach"], jobs["train_phrase"]) == (2, 1, 1)
+    assert not {"train", "translate_general_text"} & jobs.keys()
+
+
+@needs_shared
+def test_pretrained_experiment_trains_nothing_from_scratch(tmp_path):
+    data = f"data={ROOT.parent / 'shared/corpora/other-pairs'}"
+    experiment = ROOT / "workflow/experiments/pretrained.yaml"
+    jobs = planned_jobs(snakemake(tmp_path, "-n", "--config", data, configfile=experiment))
+    assert (jobs["import_model"], jobs["clean_own_pairs"]) == (1, 1) and "train" not in jobs

@@ -40,7 +40,7 @@ if workflow.resource_settings.nodes is not None or workflow.remote_exec:
     machine = Machine.cluster(experiment.hardware.gpus)
 else:
     cores = workflow.resource_settings.cores or 1
-    machine = Machine.local(cores, experiment.hardware.gpus, networks=len(general.members))
+    machine = Machine.local(cores, experiment.hardware.gpus, networks=len(general.trained))
     workflow.register_resource("_cores", machine.cores)
     workflow.register_resource("gpu", machine.gpus)
 

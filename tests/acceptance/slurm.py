@@ -15,7 +15,7 @@ from test_workflow import REPORT, make_experiment
 
 # The plugin's docs ("GPU Jobs") turn the resource `gpu=N` into `--gpus=N`.
 GPUS = dict.fromkeys(["train", "fine_tune", "adapt"], "2")
-GPUS |= dict.fromkeys(["translate", "translate_selection", "translate_guide"], "1")
+GPUS |= dict.fromkeys(["translate", "translate_selection", "translate_guide", "combine"], "1")
 
 
 def main(folder):

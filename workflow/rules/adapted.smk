@@ -66,6 +66,7 @@ use rule translate as teach with:
     log:
         paths.log("{domain}/teach-{round}"),
     priority: 1
+    threads: machine.adapting_threads
     resources:
         gpu=lambda w: machine.search_gpus * plan[w.domain].teaching.teacher(w.round).is_pretrained,
     params:
@@ -108,7 +109,7 @@ rule adapt:
     priority: 1
     conda:
         ENVIRONMENT
-    threads: machine.job_threads
+    threads: machine.adapting_threads
     resources:
         gpu=machine.training_gpus,
     params:

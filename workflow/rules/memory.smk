@@ -1,5 +1,29 @@
 # What is made of a domain's memory of real pairs.
 
+from mtadapt.pipeline import joining
+
+
+rule train_memory_phrases:
+    input:
+        unpack(lambda w: joining.memory_phrase_inputs(plan[w.domain])),
+        memory=paths.bitext("{domain}/memory"),
+        held_out=paths.scored("general"),
+    output:
+        model=directory(paths.model("{domain}", "phrase+memory")),
+    log:
+        paths.log("{domain}/train-phrase+memory"),
+    priority: 2
+    conda:
+        ENVIRONMENT
+    threads: machine.adapting_threads
+    params:
+        stage=stages.train_memory_phrases,
+        cleaning=experiment.cleaning.model_dump(),
+        languages=experiment.languages.model_dump(),
+        news=lambda w: joining.news(plan[w.domain], "phrase+memory"),
+    script:
+        STAGE
+
 
 use rule mix_pool as pool_memory with:
     input:

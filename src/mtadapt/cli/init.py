@@ -7,15 +7,18 @@ from pathlib import Path
 SUMMARY = "make a folder in which to adapt a model; with no files, it holds the quick start"
 
 _FILES = {
-    "general": ("--general", "pairs of any kind, for the general model"),
+    "memory": ("--memory", "pairs of your domain, to train on; this alone is enough"),
+    "corpus": ("--corpus", "the same as --memory"),
+    "general": ("--general", "pairs of any kind, for a general model"),
     "text": ("--general-text", "with --model, general source-language text in place of such pairs"),
     "sample": ("--sample", "untranslated text of your domain"),
     "source": ("--source-text", "more text in the source language, which may be mixed"),
     "target": ("--target-text", "text in the target language, which may be mixed"),
-    "test": ("--test", "pairs of your domain, for the report"),
-    "dev": ("--dev", "pairs of your domain, to choose the model"),
-    "memory": ("--memory", "pairs of your domain, to train on"),
-    "corpus": ("--corpus", "pairs of your domain, from which to cut the sets that you do not give"),
+    "test": (
+        "--test",
+        "pairs of your domain, for the report; or else they are cut from the memory",
+    ),
+    "dev": ("--dev", "pairs of your domain, to tune and choose the model; or else cut likewise"),
 }
 
 
@@ -54,4 +57,6 @@ def run(arguments: argparse.Namespace) -> None:
     files = {key: getattr(arguments, f"{key}_files") for key in _FILES}
     languages = {"source": arguments.source, "target": arguments.target}
     target = init(arguments.folder, languages, arguments.domain, files, arguments.model)
+    if (files["sample"] or files["source"]) and not (files["general"] or arguments.model):
+        print("Untranslated source text is used only once there is a general corpus or model.")
     print(f"Next:\n  cd {shlex.quote(str(arguments.folder))}\n  snakemake --cores 8 {target}")

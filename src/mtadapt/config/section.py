@@ -26,6 +26,8 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, values: Any) -> Any:
+        if values is None:  # A section whose keys are all commented out.
+            return {}
         for key in values if isinstance(values, Mapping) else ():
             if now := cls.removed_keys.get(key):
                 raise ValueError(f"delete the key `{key}`, which no longer exists; {now}")

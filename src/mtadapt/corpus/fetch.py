@@ -1,11 +1,12 @@
 """Gather the parts of a corpus, wherever they are, into plain aligned files."""
 
 import logging
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
+from typing import Any
 
 from mtadapt.base.errors import InputError
 from mtadapt.base.lines import create, in_blocks
@@ -46,7 +47,7 @@ def fetch(
             for side, path in zip(wanted, sides, strict=True)
         }
         for part in parts:
-            rows = _read_part(part, paths, languages, wanted)
+            rows = read_part(part, paths, languages, wanted)
             head = list(islice(rows, _LINES_TO_IDENTIFY))
             for side in wanted if check_languages else ():
                 expected, other = languages.codes[side], languages.codes[1 - side]
@@ -80,9 +81,10 @@ def _detokenise(codes: dict[int, str], rows: list[Sequence[str]]) -> list[list[s
     ]
 
 
-def _read_part(
-    part: Part, paths: dict[File | Wheel | Named, Path], languages: Languages, wanted: list[int]
+def read_part(
+    part: Part, paths: Mapping[Any, Path], languages: Languages, wanted: list[int]
 ) -> Iterator[tuple[str, str]]:
+    """Its pairs. `paths` locates its files. With one side `wanted`, both hold that side's text."""
     match part:
         case Wheel():
             if not languages.source.lower().startswith("en"):

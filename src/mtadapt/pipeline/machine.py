@@ -14,21 +14,29 @@ _BYTES_PER_CORE = 4_000_000
 class Machine(NamedTuple):
     cores: int
     gpus: int
-    job_threads: int
-    training_threads: int
     training_gpus: int
+    job_threads: int = _CLUSTER_CORES
+    training_threads: int = _CLUSTER_CORES  # For a network that starts from nothing.
+    adapting_threads: int = _CLUSTER_CORES  # For the chain of jobs that leads to the best model.
 
     @classmethod
     def cluster(cls, gpus: int) -> "Machine":
-        return cls(_CLUSTER_CORES, gpus, _CLUSTER_CORES, _CLUSTER_CORES, gpus)
+        return cls(_CLUSTER_CORES, gpus, gpus)
 
     @classmethod
     def local(cls, cores: int, gpus: int, networks: int) -> "Machine":
-        """Never more than the machine has, whatever is asked for."""
+        """Never more than the machine has. `networks` is how many general ones are trained."""
         cores, present = min(cores, usable_cores()), len(visible_gpus())
-        # Small networks train faster side by side than in turn with more threads.
+        half = max(1, cores // 2)
         return cls(
-            cores, present, max(1, cores // 2), max(1, cores // networks), min(gpus, present)
+            cores,
+            present,
+            training_gpus=min(gpus, present),
+            job_threads=half,
+            # Small networks train faster side by side than in turn with more threads.
+            training_threads=max(1, cores // max(1, networks)),
+            # Without them, there is little to run beside that chain.
+            adapting_threads=half if networks else cores,
         )
 
     @property

@@ -70,6 +70,10 @@ class DomainPlan:
         return self.paths.scored(self.name, GENERAL)
 
     @property
+    def own_dev(self) -> list[str]:
+        return self.paths.bitext(f"{self.name}/dev") if self.has_dev else []
+
+    @property
     def dev(self) -> Inputs:
         """The domain's dev set, or its copy of the general one, or nothing."""
         has_any = self.has_dev or self.experiment.general.has("dev")
@@ -91,6 +95,10 @@ class DomainPlan:
         is_limited = self.systems[system].is_limited and Has.PRETRAINED_MODEL not in self.has
         limit = {"length_limit", "length_slack"}
         return self.experiment.decoding.model_dump(exclude=None if is_limited else limit)
+
+    def joined_search(self, system: str) -> dict[str, Any] | None:
+        """That of a combination's network."""
+        return self.search(self.systems[system].joins[1])
 
     def parent(self, system: str) -> str:
         """The network that `adapted` or `adapted+memory` starts from."""

@@ -170,6 +170,20 @@ def train_teacher() -> Function:
     return train_teacher
 
 
+@_stage(1, is_kept=True)
+def train_memory_phrases() -> Function:
+    from mtadapt.adaptation.memory_phrases import train_memory_phrases
+
+    return train_memory_phrases
+
+
+@_stage(1, is_kept=True)
+def combine() -> Function:
+    from mtadapt.adaptation.combination import combine
+
+    return combine
+
+
 @_stage(_ENGINE, is_kept=True)
 def translate() -> Function:
     from mtadapt.engine.corpora import translate_file

@@ -26,7 +26,8 @@ class System(NamedTuple):
     is_general: bool = False  # Whether all domains share it.
     is_limited: bool = False  # Whether the length limit of `decoding` applies.
     is_phrase_based: bool = False
-    joins: tuple[str, str] | None = None  # A phrase-based system and a network.
+    joins: tuple[str, ...] = ()  # The phrase-based system and the network that it combines.
+    comes_early: bool = False  # Whether the run says so as soon as it is built.
 
     @property
     def is_network(self) -> bool:
@@ -46,6 +47,20 @@ SYSTEMS = (
     System("nmt+memory", Has.NO_GENERAL_MODEL | Has.MEMORY, is_limited=True),
     System("phrase", Has.GENERAL_PHRASES, is_general=True, is_phrase_based=True),
     System("phrase+domain", Has.TEXT, is_phrase_based=True),
+    System("phrase+memory", Has.MEMORY, is_phrase_based=True, comes_early=True),
+    System("combined", Has.TEXT, joins=("phrase+domain", "adapted")),
+    System(
+        "nmt+phrase+memory",
+        Has.PRETRAINED_MODEL | Has.MEMORY,
+        joins=("phrase+memory", "nmt"),
+        comes_early=True,
+    ),
+    System(
+        "combined+memory", Has.GENERAL_MODEL | Has.MEMORY, joins=("phrase+memory", "adapted+memory")
+    ),
+    System(
+        "combined+memory", Has.NO_GENERAL_MODEL | Has.MEMORY, joins=("phrase+memory", "nmt+memory")
+    ),
 )
 
 

@@ -24,3 +24,5 @@ set-resources:
     mem_mb: int(attempt * (3000 + 100 * min(input.size_mb, 80)))
     runtime: int(attempt * (30 + input.size_mb / 2))
   train_teacher: *phrases
+  train_memory_phrases: *phrases
+  combine: *phrases
