@@ -31,7 +31,8 @@ def plan_of(general=OWN, pool=POOLS, domain=SCORED | SAMPLE, **sections):
         (plan_of(), "nmt nmt+limit nmt+synthetic adapted phrase phrase+domain combined"),
         (
             plan_of(ensemble={"members": 2}, phrase={"enabled": False}),
-            "nmt nmt+limit ensemble nmt+synthetic ensemble+synthetic adapted phrase+domain combined",
+            "nmt nmt+limit ensemble nmt+synthetic ensemble+synthetic adapted phrase+domain "
+            "combined",
         ),
         (plan_of(PRETRAINED), "nmt nmt+synthetic adapted phrase+domain combined"),
         (

@@ -50,10 +50,6 @@ RECORDS = Path(".snakemake/records-begin")
 if not RECORDS.exists():
     write_lines(RECORDS, ["Snakemake has no record of results that are older than this file."])
 
-# Snakemake ignores the default target of an included Snakefile, as ours is in a working folder.
-if (asked := workflow.dag_settings) and not (asked.targets or asked.target_jobs):
-    asked.targets = frozenset({"all"})
-
 # Unlike Snakemake's own lock, this one ends with its process, so a killed run can be restarted.
 RUN_LOCK = FileLock(paths.file(".lock"), blocking=False)
 
@@ -64,6 +60,16 @@ wildcard_constraints:
     section=one_of(sources.sections),
     set="[a-z]+[0-9]*",
     side="source|target",
+
+
+def restore_default_target(check=workflow.check):
+    """Snakemake forgets that of an included Snakefile, as ours is in a working folder. Its check
+    is the one step between reading the last Snakefile and choosing the targets."""
+    workflow.default_target = workflow.default_target or "all"
+    check()
+
+
+workflow.check = restore_default_target
 
 
 def lock_results():
