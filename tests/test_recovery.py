@@ -25,6 +25,7 @@ from mtadapt.pipeline import stages
 from mtadapt.pipeline.gpus import claim_gpus
 from mtadapt.pipeline.job import Job
 from mtadapt.text.subwords import Subwords
+from mtadapt.text.translation import Translation
 
 SETTINGS = TrainingSettings(epochs=3, batch_tokens=60, validate_every=4)
 BYTES = Subwords([], [], fold_case=False)
@@ -167,11 +168,11 @@ def test_translation_resumes_by_block(tmp_path, monkeypatch):
     seen = []
 
     class DiesOnce:
-        def translate(self, lines):
+        def details(self, lines):
             seen.extend(lines)
             if len(seen) == 4:
                 raise Killed
-            return [line.upper() for line in lines]
+            return [Translation(line.upper()) for line in lines]
 
     with pytest.raises(Killed):
         write_translation(DiesOnce(), "abcde", 5, tmp_path / "out", tmp_path / "scratch")

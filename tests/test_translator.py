@@ -5,15 +5,11 @@ import sys
 import pytest
 import torch
 from conftest import COMMON, FP32, HOME, ROOT, toy_pairs
-from hypothesis import given
-from hypothesis import strategies as st
 
 from mtadapt.base.errors import InputError
 from mtadapt.cli import main
 from mtadapt.config.stages import SearchSettings
 from mtadapt.engine.engine import Engine, load_translator
-from mtadapt.engine.segments import split_long_line
-from mtadapt.models.interface import MAX_CHARACTERS
 from mtadapt.models.neural.hardware import Hardware
 from mtadapt.models.neural.model import FORMAT_VERSION, NeuralModel
 from mtadapt.models.neural.translator import NeuralTranslator
@@ -94,15 +90,3 @@ def test_batches_searched_side_by_side_give_the_same_lines(model):
         assert torch.get_num_threads() == 2
     finally:
         torch.set_num_threads(1)
-
-
-@given(st.lists(st.sampled_from(["word ", "End. ", "。", "x" * 250]), max_size=200).map("".join))
-def test_long_line_is_split_and_loses_nothing(line):
-    parts = split_long_line(line)
-    assert all(0 < len(part) <= MAX_CHARACTERS for part in parts)
-    assert "".join(parts).replace(" ", "") == line.replace(" ", "")
-
-
-def test_long_line_is_split_between_sentences():
-    sentences = ["Prof. Li came, e.g. Monday, to the U.S. Senate today.", "Why not?"] * 9
-    assert split_long_line(" ".join(sentences)) == sentences

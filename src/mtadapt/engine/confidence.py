@@ -22,11 +22,26 @@ class Term(NamedTuple):
     weight: float
 
 
+# Fitted to the quick start's network and phrase-based system, on the dev sets of three domains.
+_BUILT_IN = {
+    "mean_log_probability": Term(-0.81, 29),
+    "phrase_score": Term(-0.61, 31),
+    "phrases": Term(0.68, -17),
+    "carried_over": Term(0.03, 33),
+    "unknown_words": Term(0.26, -18),
+    "one_word": Term(0.02, 12),
+    "shortness": Term(0.04, -43),
+    "repeated": Term(0.03, -5),
+    "fell_back": Term(0.14, -3),
+    "remembered": Term(0, 30),  # Not fitted: no dev line is in a memory.
+}
+
+
 class Calibration(NamedTuple):
     """The expected sentence chrF: `mean`, plus a term for each signal."""
 
-    mean: float = 55
-    terms: Mapping[str, Term] = {}
+    mean: float = 50
+    terms: Mapping[str, Term] = _BUILT_IN
 
     @classmethod
     def fit(cls, translations: Sequence[Translation], quality: Sequence[float]) -> Self:

@@ -3,17 +3,17 @@
 import json
 import logging
 from collections import Counter
-from collections.abc import Iterable
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
 from itertools import islice
 from pathlib import Path
+from threading import Event, Thread
 
 from mtadapt.base.files import atomically
 from mtadapt.base.lines import count_lines, create, in_blocks, read_lines, write_lines
-from mtadapt.base.progress import Progress
+from mtadapt.base.progress import SECONDS_BETWEEN_LINES, Progress
 from mtadapt.config.stages import SearchSettings
-from mtadapt.engine.engine import Engine, load_translator
-from mtadapt.engine.segments import BLOCK_LINES
+from mtadapt.engine.engine import BLOCK_LINES, Engine, load_translator
 from mtadapt.text.translation import Translation
 
 log = logging.getLogger(__name__)
@@ -55,7 +55,10 @@ def write_translation(
             if kept and kept.exists():
                 translations = read_details(kept)
             else:
-                translations = translator.details(block)
+                with _heartbeat(
+                    f"lines {progress.done + 1:,} to {progress.done + len(block):,} of {count:,}"
+                ):
+                    translations = translator.details(block)
                 if kept:
                     with atomically(kept) as partial:
                         write_lines(partial, map(_as_json, translations))
@@ -70,6 +73,24 @@ def write_translation(
 def read_details(path: Path) -> list[Translation]:
     stored = map(json.loads, read_lines(path))
     return [Translation(**fields | {"warnings": tuple(fields["warnings"])}) for fields in stored]
+
+
+@contextmanager
+def _heartbeat(work: str) -> Iterator[None]:
+    """Smaller blocks would show progress too, but a translation can depend on its batch."""
+    finished = Event()
+
+    def beat() -> None:
+        seconds = 0.0
+        while not finished.wait(SECONDS_BETWEEN_LINES):
+            seconds += SECONDS_BETWEEN_LINES
+            log.info("Translating %s, for %.0f s so far", work, seconds)
+
+    Thread(target=beat, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
 
 
 def _as_json(translation: Translation) -> str:

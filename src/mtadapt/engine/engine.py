@@ -1,18 +1,38 @@
 """Lines in and lines out, with any kind of model."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cache
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
+from threading import Lock
 
-from mtadapt.base.lines import normalise
+from mtadapt.base.lines import in_blocks
 from mtadapt.config.stages import SearchSettings
-from mtadapt.engine.protection import as_it_stands, piece_by_piece, with_numbers
-from mtadapt.engine.segments import BLOCK_LINES, translate_in_blocks, translate_in_parts
+from mtadapt.engine.confidence import Calibration
+from mtadapt.engine.layout import LETTER, Layout, Part, render, sentences_in
+from mtadapt.engine.names import Names
+from mtadapt.engine.rounds import translate_sentences
+from mtadapt.engine.signals import signals_of
+from mtadapt.engine.terms import Terms
 from mtadapt.models.interface import Translator
 from mtadapt.models.kinds import Opening, open_translator
-from mtadapt.text.spans import SpanFinder
-from mtadapt.text.translation import Translation
+from mtadapt.models.memory.memory import Memory
+from mtadapt.text.faults import Fault, faults_of, has_same_syntax
+from mtadapt.text.marked import Marked
+from mtadapt.text.spans import Kind
+from mtadapt.text.translation import FALLBACKS, Translation
+from mtadapt.text.typography import visible
+
+# Enough lines for batches of like length, and few enough to keep memory flat.
+BLOCK_LINES = 5000
+
+_LINE_BREAK = re.compile("[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
+_UNFAITHFUL = {
+    Fault.FIGURE_LOST,
+    Fault.FIGURE_INVENTED,
+    Fault.PLACEHOLDER_LOST,
+    Fault.PLACEHOLDER_INVENTED,
+}
 
 
 def load_translator(
@@ -22,36 +42,89 @@ def load_translator(
     search: SearchSettings | None = None,
     beam_size: int | None = None,
 ) -> "Engine":
-    """Several folders make an ensemble."""
-    model = open_translator(Opening(list(map(Path, folders)), search, beam_size))
-    return Engine(model, {term: term for term in keep} | dict(glossary or {}))
+    """Several folders make an ensemble. `keep` lists terms that are never translated."""
+    paths = list(map(Path, folders))
+    memory = Memory.load(paths[0])
+    model = open_translator(Opening(paths, search, beam_size, memory))
+    return Engine(model, glossary, keep, memory, Calibration.load(paths[0]))
 
 
 class Engine:
-    def __init__(self, model: Translator, glossary: Mapping[str, str] | None = None) -> None:
-        self.model, self.languages = model, model.languages
-        self.finder = SpanFinder(glossary or {}, cache(model.knows))
+    """Several threads may call one engine. They take turns at the model."""
 
-    def details(self, lines: Sequence[str]) -> list[Translation]:
-        return list(map(Translation, self.translate(lines)))
+    def __init__(
+        self,
+        model: Translator,
+        glossary: Mapping[str, str] | None = None,
+        keep: Iterable[str] = (),
+        memory: Memory | None = None,
+        calibration: Calibration | None = None,
+    ) -> None:
+        self.model, self.languages = model, model.languages
+        self.memory = Memory.of([]) if memory is None else memory
+        self.calibration = calibration or Calibration()
+        self._names = Names(model)
+        terms = Terms(glossary or {}, keep, self.languages, self._names.is_word)
+        self._layout = Layout(self.languages, terms, self._names.is_word)
+        self._turn = Lock()
 
     def translate(self, lines: Sequence[str]) -> list[str]:
         """One translation for each line, in order. An empty line stays empty."""
-        lines = list(map(normalise, lines))
-        left = {row: self.finder.find(line) for row, line in enumerate(lines)}
-        done = [""] * len(lines)
-        for make in (as_it_stands, with_numbers, piece_by_piece):
-            attempts = {row: make(lines[row], spans) for row, spans in left.items()}
-            wanted = [text for texts, _ in attempts.values() for text in texts]
-            outputs = iter(translate_in_parts(wanted, self.model.translate))
-            for row, (texts, assemble) in attempts.items():
-                if (line := assemble(list(islice(outputs, len(texts))))) is not None:
-                    done[row] = normalise(line)
-                    del left[row]
-            if not left:
-                break
-        return done
+        return [translation.text for translation in self.details(lines)]
 
     def stream(self, lines: Iterable[str], block_lines: int = BLOCK_LINES) -> Iterator[str]:
         """Reads `block_lines` ahead, so memory stays flat."""
-        return chain.from_iterable(translate_in_blocks(self, lines, block_lines))
+        return chain.from_iterable(map(self.translate, in_blocks(lines, block_lines)))
+
+    def details(self, lines: Sequence[str]) -> list[Translation]:
+        """As `translate`, with each line's confidence, origin and warnings."""
+        lines = [_LINE_BREAK.sub(" ", line.rstrip("\r\n")) for line in lines]
+        return self.messages([line if line.strip() else "" for line in lines])
+
+    def messages(self, texts: Sequence[str]) -> list[Translation]:
+        """As `details`, for texts whose line breaks are kept."""
+        with self._turn:
+            done = {text: self._without_model(text) for text in texts}
+            layouts = {text: self._layout.of(visible(text)) for text in done if not done[text]}
+            sentences = dict.fromkeys(chain.from_iterable(map(sentences_in, layouts.values())))
+            made = {s: found for s in sentences if (found := self._remembered(s.source))}
+            new = [sentence for sentence in sentences if sentence not in made]
+            made |= translate_sentences(new, self.model, self._names)
+            return [done[text] or self._assembled(text, layouts[text], made) for text in texts]
+
+    def _without_model(self, text: str) -> Translation | None:
+        return self._remembered(text) or (None if LETTER.search(text) else Translation(text, 100))
+
+    def _remembered(self, text: str) -> Translation | None:
+        if not len(self.memory) or not text.strip():
+            return None
+        stored = self.memory.exact(text) or self.memory.exact(visible(text))
+        if not stored or ("\n" in stored.strip()) != ("\n" in text.strip()):
+            return None
+        if not has_same_syntax(text, stored, self.languages):
+            return None
+        before, _, after = text.partition(text.strip())
+        return Translation(before + stored.strip() + after, 100, "memory")
+
+    def _assembled(
+        self, text: str, layout: Part, made: Mapping[Marked, Translation]
+    ) -> Translation:
+        sentences = {sentence: made[sentence] for sentence in sentences_in(layout)}
+        source = visible(text)
+        line = render(layout, {sentence: found.text for sentence, found in sentences.items()})
+        faults = faults_of(source, line, self.languages)
+        fallback = max(
+            (found.fallback for found in sentences.values()), key=FALLBACKS.index, default=""
+        )
+        origins = {found.origin for found in sentences.values()}
+        may_differ = "memory" in origins or any(Kind.TERM in each.text for each in sentences)
+        if _UNFAITHFUL.intersection(faults) and not may_differ:
+            # Sentences that are sound by themselves have run together into new syntax.
+            line, faults, fallback = source, [Fault.UNTRANSLATED], "copied"
+        warnings = (*map(str, faults), *["translated in pieces"] * (fallback == "pieces"))
+        if origins == {"memory"}:
+            return Translation(line, 100, "memory", warnings)
+        if not sentences or fallback == "copied":
+            return Translation(line, 0 if fallback else 100, "machine", warnings, fallback)
+        signals = signals_of(sentences, faults, self._names.is_word)
+        return self.calibration.apply(Translation(line, 0, "machine", warnings, fallback, signals))

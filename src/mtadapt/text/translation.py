@@ -11,3 +11,7 @@ class Translation(NamedTuple):
     warnings: tuple[str, ...] = ()
     fallback: str = ""  # What it took to keep the line faithful, if no hypothesis was.
     signals: Mapping[str, float] = {}  # What `confidence` is worked out from.
+
+
+# What `fallback` may be, from the mildest to the gravest.
+FALLBACKS = "", "other hypothesis", "retried", "pieces", "copied"

@@ -1,0 +1,157 @@
+"""Put a sentence's spans into a model's output, or find that the output cannot be trusted."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import regex
+
+from mtadapt.config.corpora import Languages
+from mtadapt.engine.terms import TOKEN
+from mtadapt.text.faults import is_faithful
+from mtadapt.text.figures import spellings_of
+from mtadapt.text.inflection import is_form_of
+from mtadapt.text.marked import HOLE, Marked, Span
+from mtadapt.text.spans import SYMBOL, SYNTAX, Kind
+from mtadapt.text.typography import capitalised
+from mtadapt.text.words import UNSPACED
+
+# What prose cannot have, as the source's prose has none. 3月 is the name of a month.
+_STRAY = regex.compile(rf"{SYMBOL}|\d(?!\d?[月월])|&(?=\S)|(?<=\S)&")
+_IS_LETTER = regex.compile(rf"(?![{UNSPACED}])[\p{{L}}\p{{M}}\p{{N}}]").match
+_HAS_LETTER = regex.compile(r"\p{L}").search
+_FILLED_IN_TURN = re.compile(r"<|\]\(|\*\*|%(?![(%<{]|L?\d+(?:\$|$)|\w\w+%)|\{[}:!%]")
+_ANY_SPACE = re.compile(r"\s")
+_MARKUP = Kind.TAG, Kind.SYMBOL
+
+
+class _Place(NamedTuple):
+    start: int
+    end: int
+    span: int
+    text: str
+
+
+def restore(
+    sentence: Marked,
+    shown: Sequence[str],
+    output: str,
+    languages: Languages,
+    cased: Callable[[str], str],
+) -> str | None:
+    """`shown` is what the model saw in each span's place. `cased` sets the case of prose."""
+    places = sorted(_places(sentence.spans, shown, output, languages))
+    if len(places) < len(shown):
+        return None
+    edges = [0, *(edge for place in places for edge in place[:2]), len(output)]
+    prose = [output[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+    ordered = [place.span for place in places if _keeps_order(sentence.spans[place.span])]
+    if ordered != sorted(ordered) or any(map(_STRAY.search, prose)):
+        return None
+    if "".join(prose).count("&") > sentence.text.count("&"):
+        return None
+    if _HAS_LETTER(sentence.text) and not any(map(_HAS_LETTER, prose)):
+        return None
+    around = HOLE.split(sentence.text)
+    for at, place in enumerate(places):
+        span, before, after = sentence.spans[place.span], *around[place.span : place.span + 2]
+        if _is_torn_off(before[-1:], before, prose[at]) or _is_torn_off(
+            after[:1], after, prose[at + 1]
+        ):
+            return None
+        prose[at : at + 2] = _spaced(span, before[-1:], after[:1], prose[at], prose[at + 1])
+    texts = [cased(p.text) if sentence.spans[p.span].kind == Kind.TERM else p.text for p in places]
+    if texts and not prose[0] and sentence.spans[places[0].span].kind == Kind.TERM:
+        texts[0] = capitalised(texts[0]) if sentence.source[0].isupper() else texts[0]
+    line = "".join(cased(text) + span for text, span in zip(prose, [*texts, ""], strict=True))
+    return line if is_faithful(sentence.untranslated, line, languages) else None
+
+
+def as_prose(output: str) -> str:
+    """Without the figures, placeholders and symbols that a model made up."""
+    return " ".join(_STRAY.sub(" ", SYNTAX.sub(" ", output)).replace("&", "").split())
+
+
+def _places(
+    spans: Sequence[Span], shown: Sequence[str], output: str, languages: Languages
+) -> Iterator[_Place]:
+    """Where the spans are in the output, up to the first that is not."""
+    left = _ANY_SPACE.sub(" ", output)
+    for index in sorted(range(len(spans)), key=lambda index: -len(shown[index])):
+        span = spans[index]
+        spellings = [span.output]
+        if span.kind == Kind.FIGURE:
+            spellings = spellings_of(span.text, languages)
+        is_stand_in = shown[index] not in (span.text, span.output)
+        if span.kind == Kind.TERM and not is_stand_in:
+            found = _find_inflected(span.output, left, languages.target)
+        else:
+            found = _find([shown[index]] if is_stand_in else spellings, left)
+        if not found:
+            return
+        start, end = found
+        yield _Place(
+            start, end, index, spellings[0] if is_stand_in else _spelled(span, output[start:end])
+        )
+        left = left[:start] + "\0" * (end - start) + left[end:]
+
+
+def _spelled(span: Span, written: str) -> str:
+    """The model's spelling, unless that only loses the span's capitals or no-break spaces."""
+    if span.kind == Kind.TERM and span.output.islower():
+        return written
+    is_same = written.lower() == _ANY_SPACE.sub(" ", span.output).lower()
+    return span.output if is_same else written
+
+
+def _find(texts: list[str], output: str) -> tuple[int, int] | None:
+    """Not where it is only part of a longer word or number."""
+    for text in texts:
+        start = -1
+        while (start := output.find(text, start + 1)) >= 0:
+            end = start + len(text)
+            joins = (text[0], output[start - 1 : start]), (text[-1], output[end : end + 1])
+            if not any(_IS_LETTER(inner) and _IS_LETTER(outer) for inner, outer in joins):
+                return start, end
+    return None
+
+
+def _find_inflected(term: str, output: str, language: str) -> tuple[int, int] | None:
+    wanted, tokens = TOKEN.findall(term), list(TOKEN.finditer(output))
+    for at in range(len(tokens) - len(wanted) + 1):
+        row = tokens[at : at + len(wanted)]
+        if all(is_form_of(a[0], b, language) for a, b in zip(row, wanted, strict=True)):
+            return row[0].start(), row[-1].end()
+    return None
+
+
+def _keeps_order(span: Span) -> bool:
+    return span.kind in _MARKUP or bool(
+        span.kind == Kind.PLACEHOLDER and _FILLED_IN_TURN.search(span.text)
+    )
+
+
+def _is_torn_off(neighbour: str, source: str, output: str) -> bool:
+    """Whether the words that a span was glued to are gone, as those of a link may be."""
+    least = min(len(source.encode()) // 3, 5)
+    return bool(_IS_LETTER(neighbour)) and (
+        not _HAS_LETTER(output) or len(output.strip().encode()) < least
+    )
+
+
+def _spaced(span: Span, left: str, right: str, before: str, after: str) -> list[str]:
+    """The prose before and after a span, which touches it as `left` and `right` did its source."""
+    glues_left, glues_right = bool(_IS_LETTER(left)), bool(_IS_LETTER(right))
+    if span.kind in _MARKUP and not (glues_left or glues_right):
+        glues_left, glues_right = bool(left.strip()), bool(right.strip())
+    if glues_left:
+        before = before.rstrip()
+    elif _IS_LETTER(before[-1:]):
+        before += " "
+    elif before.endswith("'") and left != "'" and span.text[0] in "{#":
+        before = before[:-1] + "’"  # In ICU, l'{name} would quote the brace.
+    if glues_right:
+        after = after.lstrip()
+    elif _IS_LETTER(after):
+        after = " " + after
+    return [before, after]

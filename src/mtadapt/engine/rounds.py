@@ -1,0 +1,48 @@
+"""Translate many sentences in rounds, each of which makes the next attempt at all that are left."""
+
+from collections.abc import Collection, Iterable
+
+from mtadapt.engine.attempts import Attempt, Attempts
+from mtadapt.engine.names import Names
+from mtadapt.models.interface import Hypothesis, Translator
+from mtadapt.text.marked import Marked
+from mtadapt.text.translation import Translation
+from mtadapt.text.typography import plain
+
+
+def translate_sentences(
+    sentences: Collection[Marked], model: Translator, names: Names
+) -> dict[Marked, Translation]:
+    shouted = set(filter(names.is_shouted, sentences))
+    ordinary = names.mark([_ordinary(sentence, sentence in shouted) for sentence in sentences])
+    left = {
+        sentence: iter(Attempts(shown, sentence in shouted, model.languages, names.knows))
+        for sentence, shown in zip(sentences, ordinary, strict=True)
+    }
+    done = {}
+    while left:
+        attempts = {sentence: next(each) for sentence, each in left.items()}
+        proposals = _propose(model, attempts.values())
+        for sentence, (texts, count, finish) in attempts.items():
+            if translation := finish([proposals[text, count] for text in texts]):
+                done[sentence] = translation
+                del left[sentence]
+    return done
+
+
+def _ordinary(sentence: Marked, is_shouted: bool) -> Marked:
+    """As it would be typed without capitals or fine typography."""
+    text = plain(sentence.text)
+    return sentence._replace(text=text.capitalize() if is_shouted else text)
+
+
+def _propose(
+    model: Translator, attempts: Iterable[Attempt]
+) -> dict[tuple[str, int], list[Hypothesis]]:
+    """One call for each number of hypotheses. Only the first round has two."""
+    wanted = dict.fromkeys((text, count) for texts, count, _ in attempts for text in texts)
+    proposals = dict[tuple[str, int], list[Hypothesis]]()
+    for count in sorted({count for _, count in wanted}):
+        keys = [key for key in wanted if key[1] == count]
+        proposals.update(zip(keys, model.propose([text for text, _ in keys], count), strict=True))
+    return proposals

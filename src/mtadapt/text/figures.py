@@ -1,0 +1,73 @@
+"""Numbers, with their signs and units, and the other ways in which a language may write them."""
+
+import re
+from functools import cache
+
+import regex
+
+from mtadapt.config.corpora import Languages
+from mtadapt.text.languages import base_of
+
+_UNITS = """[kmµμn]?g|mcg|[mcdµμ]?[lL]|[kcmµμn]?m[²³]?|[kKMGTP]i?[Bb](?:/s|ps|it)?|[kMG]?Hz
+    |[kMm]?(?:Wh?|V|Ah?)|[mµμn]?s|h|km/h|mph|oz|lbs?|ft|px|pt|dpi|fps|rpm|dB|kcal|kJ|mmol|mmHg|IU
+    |°[CF]?|\\p{Sc}"""
+_CURRENCIES = "EUR|USD|GBP|CHF|JPY|CNY|CAD|AUD|MXN|BRL|INR|SEK|NOK|DKK|PLN|CZK|RUB|TRY|ARS|COP|CLP"
+_SPACE = "[\\ \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}]"
+
+# A price, a date, a range, a measure or a telephone number, whole. For `regex.VERBOSE`.
+FIGURE = rf"""
+    (?:(?<![\w)\]}}>-])[-+−±])?(?:(?:[A-Z]{{1,2}})?\p{{Sc}}-?|(?:{_CURRENCIES}){_SPACE})?
+    (?:(?<![\w.])\.)?\d++(?!\ufe0f)(?:(?:[-–.,:/'’×x]|{_SPACE}(?=\d{{3}}\b))\d++)*+
+    (?:{_SPACE}?[%‰](?![\w%({{@\#<.*]\S|\w)
+      | {_SPACE}?(?:{_UNITS}|{_CURRENCIES})(?:/(?:{_UNITS}))?(?![\p{{Latin}}\d_'’$])
+      | [A-Za-z][A-Za-z0-9]*+)?"""
+
+_NUMBER = re.compile(r"\d+(?:[.,\xa0\u202f]\d+)*")
+_PERCENTAGE = re.compile(r"([\d.,]+)\s?%|%([\d.,]+)")
+_ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th)")
+_SPACE_BEFORE_SIGN = regex.compile(r"(?<=\d)\s?(?=[%‰°\p{Sc}]|\p{L}+$)")
+_PERCENT_FIRST = {"tr", "eu", "ku"}
+
+
+def puts_percent_first(language: str) -> bool:
+    return base_of(language) in _PERCENT_FIRST
+
+
+def spellings_of(figure: str, languages: Languages) -> list[str]:
+    """The ways to write `figure` in the target language that have its value, the safest first."""
+    if ordinal := _ORDINAL.fullmatch(figure):
+        return [figure, *(ordinal[1] + end for end in ("º", "ª", "er", "re", "e", "°", ""))]
+    spellings = [figure]
+    if (percentage := _PERCENTAGE.fullmatch(figure)) and any(
+        map(puts_percent_first, languages.codes)
+    ):
+        pattern = "%{}" if puts_percent_first(languages.target) else "{}%"
+        spellings.insert(0, pattern.format(percentage[1] or percentage[2]))
+    spellings += [_NUMBER.sub(lambda n: localised(n[0], languages), text) for text in spellings]
+    spellings += [_SPACE_BEFORE_SIGN.sub(gap, text) for text in spellings for gap in ("", " ")]
+    return list(dict.fromkeys(spellings))
+
+
+def localised(number: str, languages: Languages) -> str:
+    """With the target's separators, if it is a well-formed number of the source language."""
+    if number.isdigit():
+        return number
+    (group, decimal), (new_group, new_decimal) = map(_separators, languages.codes)
+    whole, point, fraction = re.sub(r"\s", " ", number).partition(decimal)
+    first, *groups = whole.split(group)
+    is_grouped = len(first) <= 3 and all(len(digits) == 3 for digits in groups)
+    if not (first + "".join(groups) + fraction).isdigit() or (groups and not is_grouped):
+        return number
+    return new_group.join([first, *groups]) + (point and new_decimal) + fraction
+
+
+@cache
+def _separators(language: str) -> tuple[str, str]:
+    """Between thousands, and before decimals."""
+    from babel import Locale, UnknownLocaleError, numbers
+
+    try:
+        locale = Locale.parse(language.replace("-", "_"))
+    except (UnknownLocaleError, ValueError):
+        return ",", "."
+    return re.sub(r"\s", " ", numbers.get_group_symbol(locale)), numbers.get_decimal_symbol(locale)

@@ -1,0 +1,42 @@
+"""The forms that a glossary's term takes in a sentence."""
+
+import re
+
+from mtadapt.text.languages import base_of
+from mtadapt.text.stems import stemmer
+
+# The regular plurals, as an ending and what replaces it. The first that fits applies.
+_PLURALS = {
+    "en": [(r"(?<=[^aeiou])y", "ies"), (r"(?<=[sxz])|(?<=[cs]h)", "es"), ("", "s")],
+    "es": [("ón", "ones"), ("én", "enes"), ("z", "ces"), ("(?<=[dlnrjy])", "es"), ("s?", "s")],
+    "pt": [("ão", "ões"), ("m", "ns"), ("(?<=[au])l", "is"), ("(?<=[rz])", "es"), ("s?", "s")],
+    "fr": [("al", "aux"), ("(?<=[ae]u)", "x"), ("(?<=[sxz])", ""), ("", "s")],
+}
+_PREPOSITIONS = {"de", "del", "do", "da", "du", "des", "a", "à", "en", "em", "por", "para", "con"}
+
+
+def plural_of(term: str, language: str) -> str | None:
+    """None in a language whose plurals follow no simple rule."""
+    if not (rules := _PLURALS.get(language := base_of(language))):
+        return None
+
+    def plural(word: str) -> str:
+        if not word[-1:].islower():  # An abbreviation.
+            return word + "s" * (language == "en")
+        endings = ((re.search(f"(?:{ending})$", word), new) for ending, new in rules)
+        return next(word[: ending.start()] + new for ending, new in endings if ending)
+
+    words = term.split(" ")
+    if language == "en":
+        return " ".join([*words[:-1], plural(words[-1])])
+    # The noun comes first, and its adjectives agree with it.
+    head = next(
+        (at for at, w in enumerate(words) if w.split("'")[0] in {*_PREPOSITIONS, "d"}), None
+    )
+    return " ".join([*map(plural, words[:head]), *words[head:] * (head is not None)])
+
+
+def is_form_of(word: str, other: str, language: str) -> bool:
+    """Whether they differ only in case, or in an ending."""
+    word, other, stem = word.lower(), other.lower(), stemmer(language)
+    return word == other or (word.startswith(other[:-1]) and stem(word) == stem(other))

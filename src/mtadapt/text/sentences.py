@@ -1,0 +1,54 @@
+"""Where a line's sentences end."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import regex
+import sentencex
+
+from mtadapt.text.languages import base_of
+from mtadapt.text.spans import Kind
+
+_MARKUP = Kind.TAG + Kind.SYMBOL
+_QUOTES = "\"'‘’“”„«»()[]「」『』（）"
+# sentencex ends no sentence inside quotes or brackets, so it is not shown them.
+_UNQUOTED = str.maketrans(_QUOTES + _MARKUP, " " * len(_QUOTES + _MARKUP))
+_MAY_END_EARLY = regex.compile(r"[\p{Sentence_Terminal}…;].")
+_END = regex.compile(
+    rf"""(?<!\b(?i:max|min|approx|incl|excl|qty|avg)\.)  # Common in labels, and unknown to it.
+    (?:[{regex.escape(_QUOTES)}{_MARKUP}]*+(?=\s)|(?<=[。！？])[」』”）]*+)""",
+    regex.VERBOSE,
+)
+# What parts the text on either side: a line break, a block's tag, or a symbol before a capital.
+_BOUNDARY = regex.compile(rf"[\n\r\t{Kind.BREAK}]|(?<=\s){Kind.SYMBOL}++(?=\s\p{{Lu}})")
+_PAUSES = [
+    regex.compile(pattern) for pattern in (r"(?s).*(?:[.!?;:,]\s|[。！？、，])", r"(?s).*\s")
+]
+_HOLES = "".join(Kind)
+
+
+def sentence_ends(text: str, language: str) -> Iterator[int]:
+    """Where to cut the text of a `Marked` line, in order."""
+    edges = [edge for boundary in _BOUNDARY.finditer(text) for edge in boundary.span()]
+    for start, end in pairwise([0, *edges, len(text)]):
+        if _MAY_END_EARLY.search(text, start, end):
+            shown = text[start:end].translate(_UNQUOTED)
+            for sentence in sentencex.get_sentence_boundaries(base_of(language), shown)[:-1]:
+                stop = start + sentence["start_index"] + len(sentence["text"].rstrip())
+                if closed := _END.match(text, stop, end):
+                    yield closed.end()
+        if end < len(text):
+            yield end
+
+
+def part_ends(text: str, most_characters: int, most_spans: int) -> Iterator[int]:
+    """Where to cut a sentence that is too long: at punctuation, or else after a word."""
+    start = 0
+    while True:
+        end = min(start + most_characters, len(text))
+        holes = [at for at in range(start, end) if text[at] in _HOLES]
+        end = holes[most_spans] if len(holes) > most_spans else end
+        if end == len(text):
+            return
+        pauses = (pattern.match(text, start, end) for pattern in _PAUSES)
+        yield (start := next((pause.end() for pause in pauses if pause), end))

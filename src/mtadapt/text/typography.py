@@ -1,0 +1,43 @@
+"""Differences in how text is set that make no difference to what it says."""
+
+import re
+import unicodedata
+
+from mtadapt.base.lines import normalise
+
+# Soft hyphens, zero-width spaces, word joiners, marks of direction and order, lone surrogates.
+_UNSEEN = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
+_LIGATURE = re.compile("[ﬀ-ﬆ]")
+_APOSTROPHE_ENTITY = re.compile("&(?:apos|rsquo|#0?39|#x27|#8217);")
+_STRAIGHT = str.maketrans("‘’‚“”„\N{NON-BREAKING HYPHEN}", "'''\"\"\"-")
+_SPACES = re.compile(r"[^\S\xa0\u202f]+")
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufeff]")
+
+
+def visible(text: str) -> str:
+    """In NFC, without the characters that only guide typesetting."""
+    if text.isascii():
+        return text
+    text = _LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), text)
+    return unicodedata.normalize("NFC", _UNSEEN.sub("", text))
+
+
+def straight(text: str) -> str:
+    """With a typewriter's quotes, and as long as before."""
+    return text if text.isascii() else text.translate(_STRAIGHT)
+
+
+def plain(prose: str) -> str:
+    """As a model is shown it."""
+    return normalise(straight(_APOSTROPHE_ENTITY.sub("'", prose)))
+
+
+def tidy(output: str) -> str:
+    """A model's output as one line, whose no-break spaces are kept."""
+    if output.isprintable():
+        return normalise(output)
+    return unicodedata.normalize("NFC", _SPACES.sub(" ", _CONTROL.sub("", output)).strip())
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
