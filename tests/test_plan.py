@@ -12,6 +12,7 @@ from mtadapt.pipeline import stages, versions
 from mtadapt.pipeline.checks import check_scored
 from mtadapt.pipeline.joining import combination_inputs, memory_phrase_inputs
 from mtadapt.pipeline.plan import Plan
+from mtadapt.pipeline.reporting import candidates
 
 OWN, PRETRAINED = {"train": "general.tmx"}, {"model": "some/model"}
 POOLS = {"source": "pool.en", "target": "pool.es"}
@@ -50,7 +51,7 @@ def test_ensembles_list_their_members_and_are_never_shipped():
     plan = plan_of(ensemble={"members": 2})
     assert plan.models("ensemble") == ["general/models/1", "general/models/2"]
     assert plan.models("ensemble+synthetic") == ["shop/models/1", "shop/models/2"]
-    assert all(len(plan.models(name)) == 1 for name in plan.candidates)
+    assert all(len(plan.models(name)) == 1 for name in candidates(plan))
 
 
 def test_only_our_own_networks_get_the_tight_length_limit():
@@ -123,7 +124,7 @@ def test_sides_of_a_memory_stand_in_for_missing_pools():
 
 
 def test_with_nothing_to_choose_by_the_adapted_model_is_shipped():
-    assert plan_of(domain=SAMPLE).candidates == ["adapted"]
+    assert candidates(plan_of(domain=SAMPLE)) == ["combined"]
     assert plan_of(PRETRAINED, domain=SAMPLE).dev == {}
 
 

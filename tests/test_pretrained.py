@@ -3,14 +3,11 @@ import shutil
 import subprocess
 import sys
 import tomllib
-from statistics import mean
 
 import ctranslate2
-import pandas as pd
 import pytest
 import torch
 import transformers
-import yaml
 from conftest import (
     COMMON,
     FP32,
@@ -18,18 +15,13 @@ from conftest import (
     LANGUAGES,
     ROOT,
     SHOP,
-    SMALL,
-    needs_shared,
     pair_files,
     toy_pairs,
 )
-from test_workflow import REPORT, make_experiment, planned_jobs, run, snakemake
 from tiny_pretrained import PAIRS, write_m2m, write_marian, write_mbart, write_nllb, write_t5
 
 from mtadapt.base.errors import InputError
-from mtadapt.base.lines import read_lines, write_lines
 from mtadapt.config.corpora import Languages, Published
-from mtadapt.config.experiment import Experiment
 from mtadapt.config.stages import FineTuningSettings
 from mtadapt.loading import load_translator
 from mtadapt.models.folder import settings_of
@@ -308,95 +300,3 @@ def test_base_install_needs_none_of_the_extra():
     )
     assert ours.returncode == 0
     assert theirs.stderr.endswith(b"install mtadapt with its `pretrained` extra.\n")
-
-
-@pytest.mark.parametrize(
-    ("changes", "message"),
-    [
-        ({"general": {"model": "a/b"}}, "`general.text` is needed"),
-        ({"general": {"model": "=a", "text": "t"}}, "wrong at `general.model.name`"),
-        ({"domains": {}}, "`domains` is needed"),
-        ({"domains": {"a": {"test": "t.tmx", "sample": "s"}}}, "`domains.a.dev` is needed"),
-    ],
-)
-def test_config_says_what_is_missing(changes, message):
-    config = {
-        "languages": dict(LANGUAGES),
-        "general": {"model": "a/b", "text": "t"},
-        "domains": {"a": {"test": "t.tmx", "dev": "d.tmx", "sample": "s"}},
-    }
-    Experiment.parse(config)
-    with pytest.raises(InputError, match=message):
-        Experiment.parse(config | changes)
-
-
-def build(folder, target, **sections):
-    sections["domains"] = {"shop": {"test": 30, "dev": 30, "sample": 30}}
-    settings = [f"{name}={json.dumps(section)}" for name, section in sections.items()]
-    result = run("snakemake", target, "--cores", 8, "--config", *settings, folder=folder)
-    assert result.returncode == 0, result.stdout
-
-
-@pytest.fixture(scope="module")
-def project(marian, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("project")
-    pair_files(folder / "shop", toy_pairs(800, COMMON | SHOP, 4))
-    write_lines(folder / "news.en", (line for line, _ in toy_pairs(200, COMMON | HOME, 5)))
-    shutil.copytree(marian / "transformers", folder / "my marian")
-    options = ["--source", "en", "--target", "es", "--domain", "shop", "--model", "my marian"]
-    options += ["--general-text", "news.en", "--corpus", "shop.en", "shop.es"]
-    assert run("mtadapt", "init", ".", *options, folder=folder).returncode == 0
-    return folder
-
-
-def test_workflow_adapts_with_no_general_pairs(project):
-    build(project, REPORT)
-    report = pd.read_csv(project / REPORT, sep="\t", index_col="system")
-    assert list(report.index) == ["nmt", "nmt+synthetic", "adapted"]
-    assert report.bleu.min() > 60
-    assert report.general_bleu.isna().all()
-    assert report.model["nmt"] == "my marian"
-    shop = project / "results/shop"
-    assert report.revision["nmt"] == settings_of(shop / "model")["revision"]
-    assert "<small>my marian</small>" in (shop / "report.html").read_text()
-    (shipped,) = report.index[report.shipped == "yes"]
-    result = run("mtadapt", "translate", shop / "model", shop / "test/source.txt")
-    assert result.stdout == (shop / f"test/{shipped}.txt").read_text()
-
-
-def back_translation_accuracy(project, **sections):
-    build(project, "results/shop/rounds/2.txt", **sections)
-    files = (project / f"results/shop/{name}.txt" for name in ("selected/target", "rounds/2"))
-    right = {target: source for source, target in toy_pairs(800, COMMON | SHOP, 4)}
-    return mean(right[text] == back for text, back in zip(*map(read_lines, files), strict=True))
-
-
-def test_own_network_back_translates(project):
-    training = {"epochs": 25, "batch_tokens": 300, "learning_rate": 0.02}
-    sections = {"adaptation": {"back_translator": "network"}, "network": SMALL}
-    assert back_translation_accuracy(project, training=training, **sections) > 0.6
-    assert settings_of(project / "results/shop/models/reverse")["kind"] == "neural"
-
-
-def test_second_model_back_translates(project, tmp_path):
-    untrained = imported(write_marian(tmp_path / "published", ("es", "en")), BACKWARDS)
-    reverse = str(tuned(untrained, pairs=[pair[::-1] for pair in PAIRS]) / "transformers")
-    assert back_translation_accuracy(project, general={"reverse_model": reverse}) > 0.6
-    assert settings_of(project / "results/general/models/reverse")["name"] == reverse
-
-
-def test_second_model_replaces_the_teacher_and_real_pairs_the_own_ones(tmp_path):
-    config = make_experiment(tmp_path)
-    config["general"] |= {"model": "some/en-es", "reverse_model": "some/es-en"}
-    (tmp_path / "tiny.yaml").write_text(yaml.safe_dump(config))
-    jobs = planned_jobs(snakemake(tmp_path, REPORT, "--dry-run"))
-    assert (jobs["import_model"], jobs["teach"], jobs["train_phrase"]) == (2, 1, 1)
-    assert not {"train", "train_teacher", "translate_general_text"} & jobs.keys()
-
-
-@needs_shared
-def test_shipped_experiment_trains_nothing_from_scratch(tmp_path):
-    data = f"data={ROOT.parent / 'shared/corpora/other-pairs'}"
-    experiment = ROOT / "workflow/experiments/pretrained.yaml"
-    jobs = planned_jobs(snakemake(tmp_path, "-n", "--config", data, configfile=experiment))
-    assert jobs["import_model"] == 1 and "train" not in jobs

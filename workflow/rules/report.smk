@@ -6,11 +6,7 @@ from mtadapt.pipeline.sources import digests
 
 rule ship:
     input:
-        models=lambda w: [plan[w.domain].models(name)[0] for name in plan[w.domain].candidates],
-        translations=lambda w: reporting.translations(
-            plan[w.domain], "dev", plan[w.domain].candidates
-        ),
-        reference=paths.file("{domain}/dev/reference.txt"),
+        unpack(lambda w: reporting.ship_inputs(plan[w.domain])),
     output:
         model=directory(paths.file("{domain}/model")),
         choice=paths.file("{domain}/shipped.txt"),
@@ -22,7 +18,8 @@ rule ship:
         ENVIRONMENT
     params:
         stage=stages.ship,
-        searches=lambda w: {n: plan[w.domain].search(n) for n in plan[w.domain].candidates},
+        searches=lambda w: {n: plan[w.domain].search(n) for n in reporting.candidates(plan[w.domain])},
+        tuned=lambda w: reporting.tuned(plan[w.domain]),
         language=experiment.languages.target,
     script:
         STAGE
@@ -52,10 +49,9 @@ rule import_outside_system:
 rule report:
     input:
         paths.file("{domain}/.checked"),
-        paths.file("{domain}/model"),
         lambda w: reporting.provenance_files(plan[w.domain]),
         unpack(lambda w: reporting.report_inputs(plan[w.domain])),
-        source=paths.source("{domain}", "test"),
+        model=paths.file("{domain}/model"),
         choice=paths.file("{domain}/shipped.txt"),
     output:
         report=paths.file("{domain}/report.tsv"),
@@ -73,7 +69,8 @@ rule report:
     params:
         stage=stages.report,
         domain="{domain}",
-        language=experiment.languages.target,
+        languages=experiment.languages.model_dump(),
+        systems=lambda w: list(plan[w.domain].systems),
         guides=lambda w: reporting.guides(plan[w.domain]),
         has_own_dev=lambda w: plan[w.domain].has_dev,
         provenance=lambda w: reporting.provenance(plan[w.domain]),

@@ -52,6 +52,10 @@ def corpus_scores(metric: Metric[Any], systems: Sequence[Lines], reference: Line
     return [metric.score(np.sum(rows, axis=0).tolist()) for rows in counts]
 
 
+def sentence_scores(metric: Metric[Any], lines: Lines, reference: Lines) -> list[float]:
+    return list(map(metric.score, metric.statistics([lines], [reference])[0]))
+
+
 def bleu_scores(systems: Sequence[Lines], reference: Lines, language: str) -> list[float]:
     return corpus_scores(make_metrics(language)["bleu"], systems, reference)
 

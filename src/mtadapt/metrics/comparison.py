@@ -18,6 +18,14 @@ from mtadapt.metrics.significance import bootstrap
 MAX_WORDS = 1000
 _BLOCK_SENTENCES = 50
 
+# Those of `Comparison.table`, given all the metrics.
+COLUMNS = [
+    *TITLES,
+    *diagnose([""], [""]),
+    *(f"{key}_{part}" for key in TITLES for part in ("low", "high", "sd", "p")),
+    *(f"{key}_signature" for key in TITLES),
+]
+
 
 class Comparison:
     """The first system is the baseline, against which the others are tested."""
@@ -66,6 +74,10 @@ class Comparison:
         counts = self.statistics[key][list(self.systems).index(system), sentences]
         return self.metrics[key].score(counts.sum(axis=0).tolist())
 
+    def sentence_scores(self, key: str, system: str) -> list[float]:
+        counts = self.statistics[key][list(self.systems).index(system)]
+        return list(map(self.metrics[key].score, counts.tolist()))
+
     def disagreement(self) -> str | None:
         """A plain statement, if the metrics rank some two systems in opposite orders."""
         merit = np.array(
@@ -85,6 +97,12 @@ class Comparison:
             f"The metrics rank the systems differently: {names[one]} beats {names[other]} on "
             f"{_listed(titles[lead > 0])}, but loses on {_listed(titles[lead < 0])}."
         )
+
+
+def shortened(line: str) -> str:
+    """To what can be scored."""
+    words = line.split()
+    return line if len(words) <= MAX_WORDS else " ".join(words[:MAX_WORDS])
 
 
 def _listed(words: Iterable[str]) -> str:

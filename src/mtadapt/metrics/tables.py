@@ -16,16 +16,16 @@ def read_tsv(path: Path) -> pd.DataFrame:
 
 
 def for_terminal(table: pd.DataFrame) -> str:
-    shown = _formatted(table).filter(_HEADLINE)
-    margins = (table["bleu_high"] - table["bleu_low"]) / 2
-    shown["bleu"] += margins.map(" ±{:.1f}".format)
+    shown = _formatted(table.filter(_HEADLINE).dropna(axis="columns", how="all"))
+    if "bleu" in shown:
+        shown["bleu"] += ((table["bleu_high"] - table["bleu_low"]) / 2).map(" ±{:.1f}".format)
     return shown.rename_axis(index=None).to_string()
 
 
 def _formatted(table: pd.DataFrame) -> pd.DataFrame:
     text = table.copy()
     for column in table.select_dtypes("float"):
-        is_fine = str(column).endswith(("_p", "_ratio"))
-        pattern = "{:.3f}" if is_fine else "{:.2f}"
+        is_fine = str(column).endswith(("_p", "_ratio", "_spearman"))
+        pattern = "{:.0f}" if column == "words" else "{:.3f}" if is_fine else "{:.2f}"
         text[column] = table[column].map(pattern.format, na_action="ignore").astype(object)
     return text.fillna("")

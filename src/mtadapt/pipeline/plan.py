@@ -105,18 +105,6 @@ class DomainPlan:
         is_second_step = system != "adapted" and "adapted" in self.systems
         return self.models("adapted")[0] if is_second_step else self.general.model
 
-    @property
-    def candidates(self) -> list[str]:
-        """The systems that may be shipped: those that are one folder."""
-        if not (self.has_test or self.has_dev):
-            # Nothing of the domain can choose, and general text would favour the general model.
-            return [name for name in self.systems if name.startswith("adapted")][-1:]
-        return [
-            name
-            for name, system in self.systems.items()
-            if system.is_network and not system.is_ensemble
-        ]
-
 
 def present(**files: str | list[str]) -> Inputs:
     """Those that there are. A stage takes the default of any other argument."""

@@ -1,9 +1,9 @@
-"""The files that a domain's report draws on."""
+"""Which systems a domain may ship, and the files that its report draws on."""
 
 from typing import Any
 
 from mtadapt.pipeline.paths import GENERAL
-from mtadapt.pipeline.plan import DomainPlan
+from mtadapt.pipeline.plan import DomainPlan, present
 from mtadapt.pipeline.systems import Has
 from mtadapt.pipeline.teaching import Inputs
 
@@ -12,13 +12,49 @@ def translations(domain: DomainPlan, split: str, systems: list[str]) -> list[str
     return [domain.paths.translation(domain.name, split, system) for system in systems]
 
 
+def details(domain: DomainPlan, split: str, systems: list[str]) -> list[str]:
+    return [domain.paths.details(domain.name, split, system) for system in systems]
+
+
+def candidates(domain: DomainPlan) -> list[str]:
+    """The systems that may be shipped: those that are one folder."""
+    systems = [system for system in domain.systems.values() if not system.is_ensemble]
+    if not domain.has_dev:
+        # General text would favour the general model, so take what learned from the most.
+        systems.sort(key=lambda s: (Has.MEMORY in s.needs, not s.is_general, bool(s.joins)))
+        del systems[:-1]
+    return [system.name for system in systems]
+
+
+def tuned(domain: DomainPlan) -> list[str]:
+    """Those whose weights were fitted to the dev set that chooses among them."""
+    fitted = (name for name, system in domain.systems.items() if not system.is_network)
+    return [name for name in fitted if domain.owner(name) == domain.name]
+
+
+def ship_inputs(domain: DomainPlan) -> Inputs:
+    names = candidates(domain)
+    files: Inputs = {"models": [domain.models(name)[0] for name in names]}
+    if domain.dev:
+        files["details"] = details(domain, "dev", names)
+        files["reference"] = domain.paths.translation(domain.name, "dev", "reference")
+    return files | present(memory=_pairs(domain, "memory"), set_aside=_pairs(domain, "set-aside"))
+
+
+def _pairs(domain: DomainPlan, folder: str) -> list[str]:
+    return domain.paths.bitext(f"{domain.name}/{folder}") if Has.MEMORY in domain.has else []
+
+
 def report_inputs(domain: DomainPlan) -> Inputs:
     paths, systems = domain.paths, list(domain.systems)
-    outside = domain.settings.outside_systems
-    files: Inputs = {
-        "test": translations(domain, "test", ["reference", *systems, *outside]),
-        "dev": translations(domain, "dev", ["reference", *systems]),
-    }
+    files: Inputs = {"source": _text_to_show(domain)}
+    if domain.has_test:
+        outside = domain.settings.outside_systems
+        files["test"] = translations(domain, "test", ["reference", *systems, *outside])
+        files["details"] = details(domain, "test", systems)
+        files |= present(memory=_pairs(domain, "memory"))
+    if domain.dev:
+        files["dev"] = translations(domain, "dev", ["reference", *systems])
     if domain.experiment.general.has("test"):
         files["general"] = [
             paths.translation(GENERAL, "test", "reference"),
@@ -27,6 +63,15 @@ def report_inputs(domain: DomainPlan) -> Inputs:
     if Has.PRETRAINED_MODEL in domain.has:
         files["pretrained"] = domain.general.model
     return files
+
+
+def _text_to_show(domain: DomainPlan) -> str:
+    """The test set's source, or else the best source text that the domain has."""
+    if domain.has_test or domain.has_dev:
+        return domain.paths.source(domain.name, "test" if domain.has_test else "dev")
+    if Has.TEXT in domain.has and "source" in domain.teaching.sides:
+        return domain.paths.selected(domain.name, "source")
+    return domain.paths.source(domain.name, "sample")
 
 
 def _on_general_text(domain: DomainPlan, system: str) -> str:

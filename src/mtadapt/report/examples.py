@@ -23,11 +23,8 @@ def extremes(
 ) -> tuple[list[Example], list[Example]]:
     """The largest gains and losses of sentence chrF over the baseline."""
     before, after = (comparison.systems[name] for name in (comparison.baseline, system))
-    changes = [
-        comparison.score_on("chrf", system, [row])
-        - comparison.score_on("chrf", comparison.baseline, [row])
-        for row in range(len(source))
-    ]
+    old, new = (comparison.sentence_scores("chrf", name) for name in (comparison.baseline, system))
+    changes = [score - earlier for earlier, score in zip(old, new, strict=True)]
 
     def most(sign: int) -> list[Example]:
         rows = sorted(range(len(source)), key=lambda row: -sign * changes[row])[:count]

@@ -1,31 +1,67 @@
-"""Choose the model to ship. Only the dev set has a say."""
+"""Choose the system to ship, and make its folder complete. The test set has no say."""
 
 import logging
+from itertools import chain
 from pathlib import Path
+from statistics import fmean
 
-from mtadapt.base.lines import read_lines, write_lines
+from mtadapt.base.lines import Bitext, read_lines, read_pairs, write_lines
 from mtadapt.config.stages import SearchSettings
-from mtadapt.metrics.catalogue import bleu_scores
-from mtadapt.models.folder import copy_model
+from mtadapt.engine.confidence import Calibration
+from mtadapt.engine.corpora import read_details
+from mtadapt.metrics.catalogue import corpus_scores, make_metrics, sentence_scores
+from mtadapt.models.folder import copy_model, settings_of
+from mtadapt.models.memory.memory import Memory
 
 log = logging.getLogger(__name__)
+
+# What a system that was tuned on the dev set is taken to gain there, if it does not know.
+_USUAL_FLATTERY = {"bleu": 0.5, "chrf": 0.5}
 
 
 def ship(
     *,
     models: list[Path],
-    searches: dict[str, SearchSettings],
-    translations: list[Path],
-    reference: Path,
+    searches: dict[str, SearchSettings | None],
+    tuned: list[str],
     language: str,
     model: Path,
     choice: Path,
+    details: list[Path] | None = None,
+    reference: Path | None = None,
+    memory: Bitext | None = None,
+    set_aside: Bitext | None = None,
 ) -> None:
-    """Store the system with the best dev BLEU, with its search settings. Ties go to the first."""
-    systems = list(searches)
-    outputs = [list(read_lines(path)) for path in translations]
-    scores = bleu_scores(outputs, list(read_lines(reference)), language)
-    best = scores.index(max(scores))
-    log.info("Shipping %s, with a dev BLEU of %.2f", systems[best], scores[best])
-    copy_model(models[best], model, search=searches[systems[best]].model_dump())
-    write_lines(choice, [systems[best]])
+    """`searches` names the candidates, in the order of their `models` and of their `details` on
+    the dev set. `tuned` are those whose weights were fitted to it. Ties go to the first.
+
+    `set_aside` holds the pairs that were cut from the `memory` to be scored.
+    """
+    folders = dict(zip(searches, models, strict=True))
+    best, calibration = next(iter(folders)), None
+    if details and reference:
+        expected, metrics = list(read_lines(reference)), make_metrics(language)
+        translations = dict(zip(folders, map(read_details, details), strict=True))
+        texts = {name: [line.text for line in lines] for name, lines in translations.items()}
+        merits = {}
+        for name, folder in folders.items():
+            flattery = settings_of(folder).get("dev_flattery") or _USUAL_FLATTERY
+            merits[name] = fmean(
+                corpus_scores(metrics[key], [texts[name]], expected)[0]
+                - flattery[key] * (name in tuned)
+                for key in ("bleu", "chrf")
+            )
+            log.info("%s: %.2f, the mean of BLEU and chrF on the dev set", name, merits[name])
+        best = max(merits, key=merits.__getitem__)
+        quality = sentence_scores(metrics["chrf"], texts[best], expected)
+        calibration = Calibration.fit(translations[best], quality)
+
+    log.info("Shipping %s", best)
+    search = searches[best]
+    copy_model(folders[best], model, **({"search": search.model_dump()} if search else {}))
+    if calibration:
+        calibration.save(model)
+    if memory:
+        pairs = chain.from_iterable(map(read_pairs, filter(None, [memory, set_aside])))
+        Memory.of(filter(all, pairs)).save(model)
+    write_lines(choice, [best])
