@@ -18,7 +18,9 @@ rule ship:
         ENVIRONMENT
     params:
         stage=stages.ship,
-        searches=lambda w: {n: plan[w.domain].search(n) for n in reporting.candidates(plan[w.domain])},
+        searches=lambda w: {
+            n: plan[w.domain].search(n) for n in reporting.candidates(plan[w.domain])
+        },
         tuned=lambda w: reporting.tuned(plan[w.domain]),
         language=experiment.languages.target,
     script:
