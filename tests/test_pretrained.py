@@ -198,6 +198,7 @@ def test_translating_imports_neither_transformers_nor_torch():
         ("no", "nno_Latn nob_Latn", "nob_Latn"),
         ("nb", "__no__", "__no__"),
         ("es_MX", "es_XX et_EE", "es_XX"),
+        ("twi", "aka_Latn twi_Latn", "twi_Latn"),
         ("eu", "es_XX", None),
     ],
 )

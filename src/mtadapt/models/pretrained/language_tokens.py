@@ -33,8 +33,13 @@ def token_for(code: str, tokens: Iterable[str]) -> str | None:
     wanted = _Locale.of(code)
     script = wanted.script or _usual_script(wanted.language, None)
     ranks = {
-        token: (found.region != wanted.region, bool(found.region), not found.script, token)
-        for token in tokens
+        token: (
+            found.region != wanted.region,
+            bool(found.region),
+            not found.script,
+            code not in token,
+        )
+        for token in sorted(tokens)
         if (found := _Locale.of(token)).language == wanted.language
         and (found.script in (script, None) or not script)
     }
