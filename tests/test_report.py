@@ -99,17 +99,18 @@ def test_verdict_does_not_flatter(tmp_path, shipped, adapted, headline, reason):
 
 
 def test_faults_fallbacks_and_confidence_are_counted(tmp_path):
-    broken = [line.replace("12", "13") for line in GOOD[:2]] + [GOOD[2].replace("</script>", "")]
+    broken = [line.replace("12", "13") for line in GOOD[:2]] + [f"%s {GOOD[2]}"]
     table, page = report_on(tmp_path, "adapted", nmt=GOOD, adapted=broken + GOOD[3:])
     counted = ["figure_lost", "figure_invented", "placeholder_lost", "placeholder_invented"]
     assert table[[*counted, "fallback_pieces"]].to_numpy().tolist() == [
         [0, 0, 0, 0, 100],
-        [4, 4, 2, 0, 0],
+        [4, 4, 0, 2, 0],
     ]
     assert "<th>reference</th><td>0</td>" in page
     assert table.confidence_spearman["adapted"] > 0.99
     assert "<th>85–100</th><td>47</td>" in page and "<th>0–39</th><td>3</td>" in page
-    assert "6% have a warning or a confidence below 70" in page
+    assert "6% have a warning or a confidence below 55" in page
+    assert "lost or invented: 5, against 0 in the references" in page
     assert page.count("<small>confidence ") == 20
 
 

@@ -13,7 +13,8 @@ _LIMITED = "nmt+limit"
 # Rules of thumb. Where a character is a syllable or a word, equally good text has a lower chrF.
 _LEAST_CHRF, _LEAST_CHRF_BY_LANGUAGE = 45, {"ja": 25, "ko": 25, "zh": 25}
 _MOST_EXTRA_FAULTS = 0.1  # The share of lines with one fault, beyond the references' share.
-_SURE = 70
+_SURE = 55
+_CHANGES = [fault for fault in Fault if fault.endswith(("lost", "invented"))]
 
 
 def verdict(findings: Findings) -> list[str]:
@@ -89,7 +90,7 @@ def _test_scores(findings: Findings) -> Iterator[str]:
     if not findings.trial.comparison:
         yield (
             "Without test pairs, no score on unseen text of the domain can be given, nor a gain "
-            "from adaptation. A few hundred translated lines, given as `test`, would show both."
+            "from adaptation. A few hundred translated lines, given as a test set, would show both."
         )
         return
     value = findings.value
@@ -125,7 +126,7 @@ def _general_scores(findings: Findings) -> Iterator[str]:
     if findings.shipped == GENERAL_MODEL:
         return
     if math.isnan(after):
-        yield "What it loses on general text is unknown, as there is no `general.test`."
+        yield "What it loses on general text is unknown, as there is no general test set."
     else:
         yield (
             f"On general text it {'loses' if after < before else 'gains'} "
@@ -154,6 +155,11 @@ def _review(findings: Findings) -> Iterator[str]:
     if not trial.source:
         return
     lines = len(trial.source)
+    changes = trial.faults[list(map(str, _CHANGES))].sum(axis="columns")
+    yield (
+        f"Figures or placeholders lost or invented: {changes[findings.shipped]:,}"
+        + (f", against {changes[REFERENCE]:,} in the references." if trial.comparison else ".")
+    )
     doubtful = sum(t.confidence < _SURE or bool(t.warnings) for t in trial.shipped)
     yield (
         f"Of {lines:,} {'test lines' if trial.comparison else 'lines of the domain'}, "
