@@ -145,9 +145,9 @@ def test_without_test_pairs_the_report_says_what_it_could_measure(tmp_path):
     assert list(pd.read_csv(tmp_path / "summary", sep="\t").domain) == ["a", "a", "b", "b"]
 
 
-def shipped_of(folder, systems, tuned=(), flattery=None, **options):
+def shipped_of(folder, systems, tuned=(), **options):
     for name in systems:
-        copy_model(STORED, folder / name, name=name, dev_flattery=flattery)
+        copy_model(STORED, folder / name, name=name)
     write_lines(folder / "reference", GOOD)
     ship(
         models=[folder / name for name in systems],
@@ -175,13 +175,10 @@ def test_chrf_has_a_say_in_what_is_shipped(tmp_path):
     assert shipped_of(tmp_path, systems) == "near"
 
 
-@pytest.mark.parametrize(
-    ("flattery", "expected"), [(None, "tuned"), ({"bleu": 30, "chrf": 30}, "network")]
-)
-def test_what_tuning_gained_on_the_dev_set_does_not_count(tmp_path, flattery, expected):
-    systems = {"network": BAD, "tuned": GOOD}
-    assert shipped_of(tmp_path / "a", systems, ["tuned"], flattery) == expected
-    assert shipped_of(tmp_path / "b", {"tuned": GOOD, "network": GOOD}, ["tuned"]) == "network"
+@pytest.mark.parametrize(("worse", "expected"), [(1, "network"), (50, "tuned")])
+def test_what_tuning_gained_on_the_dev_set_does_not_count(tmp_path, worse, expected):
+    systems = {"tuned": GOOD, "network": [f"{line} y" for line in GOOD[:worse]] + GOOD[worse:]}
+    assert shipped_of(tmp_path, systems, ["tuned"]) == expected
 
 
 def test_shipped_folder_is_calibrated_and_holds_the_whole_memory(tmp_path):

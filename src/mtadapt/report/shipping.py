@@ -10,13 +10,13 @@ from mtadapt.config.stages import SearchSettings
 from mtadapt.engine.confidence import Calibration
 from mtadapt.engine.corpora import read_details
 from mtadapt.metrics.catalogue import corpus_scores, make_metrics, sentence_scores
-from mtadapt.models.folder import copy_model, settings_of
+from mtadapt.models.folder import copy_model
 from mtadapt.models.memory.memory import Memory
 
 log = logging.getLogger(__name__)
 
-# What a system that was tuned on the dev set is taken to gain there, if it does not know.
-_USUAL_FLATTERY = {"bleu": 0.5, "chrf": 0.5}
+# About what tuning on the dev set gains there and nowhere else, as cross-validation shows.
+_FLATTERY = {"bleu": 1.0, "chrf": 0.7}
 
 
 def ship(
@@ -44,12 +44,10 @@ def ship(
         translations = dict(zip(folders, map(read_details, details), strict=True))
         texts = {name: [line.text for line in lines] for name, lines in translations.items()}
         merits = {}
-        for name, folder in folders.items():
-            flattery = settings_of(folder).get("dev_flattery") or _USUAL_FLATTERY
+        for name, lines in texts.items():
             merits[name] = fmean(
-                corpus_scores(metrics[key], [texts[name]], expected)[0]
-                - flattery[key] * (name in tuned)
-                for key in ("bleu", "chrf")
+                corpus_scores(metrics[key], [lines], expected)[0] - flattery * (name in tuned)
+                for key, flattery in _FLATTERY.items()
             )
             log.info("%s: %.2f, the mean of BLEU and chrF on the dev set", name, merits[name])
         best = max(merits, key=merits.__getitem__)
