@@ -31,12 +31,15 @@ RIGHT = {
     # Capitals and typography.
     "YOUR CART IS EMPTY, %(name)s": "SU CARRO ESTÁ VACÍO, %(name)s",
     "Don’t pay the or\xadder": "No pagar el pedido",
+    "ŠKODA IS RED": "ŠKODA ESTÁ ROJO",
+    "Don''t pay {0}": "No pagar {0}",
     # Accelerators.
     "E&xit": "&Salir",
     "Save the _order...": "Guardar el pedid_o...",
     "Pre_ferences": "Pre_ferencias",
     "&Save && Exit": "Guardar && &Salir",
     "Open file_name": "Abrir file_name",
+    "&Open\tCtrl+O": "&Abrir\tCtrl+O",
     # Names.
     "Pay with Apple Pay or Stripe.": "Pagar con Apple Pay o Stripe.",
     "Okonkwo paid the Red Order": "Okonkwo pagado el Rojo Pedido",

@@ -41,9 +41,7 @@ class Attempts:
     def __iter__(self) -> Iterator[Attempt]:
         """The last always succeeds."""
         if not _CLAUSE.search(self.sentence.text):
-            yield Attempt(
-                [], 1, lambda _: Translation(self._around(HOLE.split(self.sentence.text)))
-            )
+            yield Attempt([], 1, lambda _: Translation(self._copied()))
         if not self.sentence.spans:
             yield self._whole([], 1)
         tried = list[list[str]]()
@@ -111,7 +109,7 @@ class Attempts:
                 return self.garbled
             if is_faithful(source, line, self.languages):
                 return Translation(line, fallback="pieces", signals=proposals[0][0].signals)
-            return self.garbled or Translation(source, fallback="copied")
+            return self.garbled or Translation(self._copied(), fallback="copied")
 
         return Attempt(clauses, HYPOTHESES, finish)
 
@@ -122,6 +120,9 @@ class Attempts:
         best = min((tidy(hypothesis.text) for hypothesis in hypotheses), key=faults)
         words = _WORDS.search(as_prose(best))
         return words[0] if words else clause
+
+    def _copied(self) -> str:
+        return self._around(HOLE.split(self.sentence.text))
 
     def _around(self, prose: list[str]) -> str:
         """The spans, in the source's order, with this prose around them."""

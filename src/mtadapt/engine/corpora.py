@@ -33,7 +33,7 @@ def translate_file(
     total = count_lines(source)
     start, stop = (total * index // shard[1] for index in (shard[0], shard[0] + 1))
     lines = islice(read_lines(source), start, stop)
-    translator = load_translator(*models, search=search)
+    translator = load_translator(*models, search=search, corrections=False)
     write_translation(translator, lines, stop - start, translation, scratch, details)
 
 

@@ -16,6 +16,7 @@ from mtadapt.engine.signals import signals_of
 from mtadapt.engine.terms import Terms
 from mtadapt.models.interface import Translator
 from mtadapt.models.kinds import Opening, open_translator
+from mtadapt.models.memory.corrections import Corrections
 from mtadapt.models.memory.memory import Memory
 from mtadapt.text.faults import Fault, faults_of, has_same_syntax
 from mtadapt.text.marked import Marked
@@ -41,10 +42,16 @@ def load_translator(
     keep: Iterable[str] = (),
     search: SearchSettings | None = None,
     beam_size: int | None = None,
+    corrections: bool = True,
 ) -> "Engine":
-    """Several folders make an ensemble. `keep` lists terms that are never translated."""
+    """Several folders make an ensemble. `keep` lists terms that are never translated.
+
+    Without `corrections`, the model is as it was trained, which is how it must be scored.
+    """
     paths = list(map(Path, folders))
     memory = Memory.load(paths[0])
+    for pair in Corrections(paths[0]).pairs if corrections else ():
+        memory.add(*pair)
     model = open_translator(Opening(paths, search, beam_size, memory))
     return Engine(model, glossary, keep, memory, Calibration.load(paths[0]))
 

@@ -34,6 +34,7 @@ _CLUSTER = regex.compile(
 _PREFIX = regex.compile(
     r"(?m)^[ \t]*+(?:(?:\#{1,6}|[-*+•–]|>++|\d{1,3}[.)]|\[[ xX]\]|\[[^\[\]]++\]:)[ \t]++)++"
 )
+_APOSTROPHE = regex.compile(r"(?<=\p{L})'(?=\p{L})")
 _EDGES = Kind.SYMBOL + Kind.TAG, Kind.SYMBOL, ""
 _SPACES = " \t\r\n\N{NO-BREAK SPACE}"
 
@@ -66,6 +67,8 @@ class Layout:
         self.languages, self.terms, self.is_word = languages, terms, is_word
 
     def of(self, line: str) -> Part:
+        if "{" in line and regex.search(r"\w''\w", line):  # As Java's MessageFormat wants them.
+            return Group([self._message(line)], lambda texts: _APOSTROPHE.sub("''", texts[0]))
         label, accelerator = Accelerator.take_off(line, self.is_word)
         if not accelerator or find_selectors(line):
             return self._message(line)

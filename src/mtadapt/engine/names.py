@@ -12,13 +12,14 @@ from mtadapt.models.interface import Hypothesis, Translator
 from mtadapt.text.languages import base_of
 from mtadapt.text.marked import HOLE, Marked
 from mtadapt.text.spans import Kind
+from mtadapt.text.stems import stemmer
 from mtadapt.text.typography import straight
 from mtadapt.text.words import UNSPACED
 
 _WORD_OR_CHARACTER = regex.compile(rf"(?V1)[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+|\S")
 _CAPITALISED = r"(?<word>\p{Lu}[\p{L}\p{M}]++)(?!'t\b)"
 _RUN = regex.compile(rf"(?<![\p{{L}}\p{{M}}]){_CAPITALISED}(?:[ -]{_CAPITALISED})*+")
-_CLAUSE_START = regex.compile(r"(?r)(?:^|[.!?:]|\s[-–—]\s)[^\p{L}\p{Co}]*")
+_CLAUSE_START = regex.compile(r"(?r)(?:^|[!?:]|\s[-–—]\s)[^\p{L}\p{Co}]*")
 _LOWER_CASE_WORD = regex.compile(r"(?<![\p{L}'’-])\p{Ll}{2,}")
 _CAPITALISES_NOUNS = {"de", "lb"}
 
@@ -28,10 +29,17 @@ _COGNATE = 75  # The least likeness in spelling, out of 100.
 
 
 class _Word(Enum):
+    """What a model makes of a word by itself."""
+
     ORDINARY = auto()
-    COGNATE = auto()  # Unknown, but the model can guess at it.
+    UNCHANGED = auto()  # Known, and the same in the target language.
+    NAME = auto()  # Known, and given a capital by the model.
+    RARE = auto()  # Unknown by the model's own account, but it is sure of a translation.
+    GUESSED = auto()  # Unknown, but it has a suffix or a cognate, as ordinary words do.
     UNKNOWN = auto()
-    NAME = auto()  # The model gives it a capital by itself.
+
+
+_STRANGE = {_Word.NAME, _Word.GUESSED, _Word.UNKNOWN}
 
 
 class _Run(NamedTuple):
@@ -62,7 +70,8 @@ class Names:
         """The model is asked, in one batch, what it makes of each doubtful word by itself."""
         runs = [list(self._runs(sentence.text)) for sentence in sentences]
         words = sorted({word for each in runs for run in each for word in self._doubtful(run)})
-        proposals = self.model.propose([word.lower() for word in words], 1) if words else []
+        probes = [word.lower() if self.is_word(word) else word for word in words]
+        proposals = self.model.propose(probes, 1) if probes else []
         kinds = {
             word: self._kind(word, best) for word, (best,) in zip(words, proposals, strict=True)
         }
@@ -84,13 +93,18 @@ class Names:
                 yield word
 
     def _kind(self, word: str, best: Hypothesis) -> _Word:
-        if best.text == word and self._target_tells:
-            return _Word.NAME
-        is_sure = best.signals.get("mean_log_probability", _SURE) > _SURE
-        if self.is_word(word) or (is_sure and best.text.lower() != word.lower()):
-            return _Word.ORDINARY
-        is_alike = _COGNATE <= fuzz.ratio(best.text.lower(), word.lower()) < 100
-        return _Word.COGNATE if is_alike and not word.isupper() else _Word.UNKNOWN
+        lower, output = word.lower(), best.text.lower()
+        if self.is_word(word):
+            if best.text == word and self._target_tells:
+                return _Word.NAME
+            return _Word.UNCHANGED if output == lower else _Word.ORDINARY
+        if output != lower and best.signals.get("mean_log_probability", _SURE) > _SURE:
+            return _Word.RARE
+        if output == lower or word.isupper():
+            return _Word.UNKNOWN
+        has_suffix = len(stemmer(self.model.languages.source)(lower)) <= len(lower) - 3
+        is_guessed = has_suffix or fuzz.ratio(output, lower) >= _COGNATE
+        return _Word.GUESSED if is_guessed else _Word.UNKNOWN
 
     def _unreadable(self, text: str) -> Iterator[tuple[int, int]]:
         """The words and marks with a character that the model never saw."""
@@ -104,8 +118,9 @@ class Names:
 def _names_in(run: _Run, known: dict[str, _Word]) -> Iterator[tuple[int, int]]:
     """Where capitals tell, one strange word makes a name of the run. Elsewhere each is alone."""
     kinds = [known.get(word, _Word.ORDINARY) for word in run.words]
-    first = 0 if run.is_telling or (len(kinds) > 1 and kinds[0] != _Word.ORDINARY) else 1
-    if not run.is_title and set(kinds[first:]) - {_Word.ORDINARY}:
+    first = 0 if run.is_telling or (len(kinds) > 1 and kinds[0] in _STRANGE) else 1
+    found = set(kinds[first:])
+    if not run.is_title and (found & _STRANGE or found == {_Word.UNCHANGED, _Word.RARE}):
         yield run.starts[first], run.end
         return
     for word, start, kind in zip(run.words, run.starts, kinds, strict=True):

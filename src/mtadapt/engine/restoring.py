@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -60,6 +61,9 @@ def restore(
         ):
             return None
         prose[at : at + 2] = _spaced(span, before[-1:], after[:1], prose[at], prose[at + 1])
+    for at, (one, other) in enumerate(pairwise(places), 1):
+        if not prose[at] and (other.span != one.span + 1 or around[other.span]):
+            prose[at] = " "  # They did not touch in the source.
     texts = [cased(p.text) if sentence.spans[p.span].kind == Kind.TERM else p.text for p in places]
     if texts and not prose[0] and sentence.spans[places[0].span].kind == Kind.TERM:
         texts[0] = capitalised(texts[0]) if sentence.source[0].isupper() else texts[0]
@@ -126,9 +130,8 @@ def _find_inflected(term: str, output: str, language: str) -> tuple[int, int] | 
 
 
 def _keeps_order(span: Span) -> bool:
-    return span.kind in _MARKUP or bool(
-        span.kind == Kind.PLACEHOLDER and _FILLED_IN_TURN.search(span.text)
-    )
+    is_filled_in_turn = span.kind != Kind.FIGURE and _FILLED_IN_TURN.search(span.text)
+    return span.kind in _MARKUP or bool(is_filled_in_turn)
 
 
 def _is_torn_off(neighbour: str, source: str, output: str) -> bool:
@@ -151,7 +154,7 @@ def _spaced(span: Span, left: str, right: str, before: str, after: str) -> list[
     elif before.endswith("'") and left != "'" and span.text[0] in "{#":
         before = before[:-1] + "’"  # In ICU, l'{name} would quote the brace.
     if glues_right:
-        after = after.lstrip()
+        after = capitalised(after.lstrip()) if right.isupper() else after.lstrip()
     elif _IS_LETTER(after):
         after = " " + after
     return [before, after]

@@ -15,10 +15,11 @@ def translate_sentences(
 ) -> dict[Marked, Translation]:
     shouted = set(filter(names.is_shouted, sentences))
     ordinary = names.mark([_ordinary(sentence, sentence in shouted) for sentence in sentences])
-    left = {
-        sentence: iter(Attempts(shown, sentence in shouted, model.languages, names.knows))
-        for sentence, shown in zip(sentences, ordinary, strict=True)
-    }
+    left = {}
+    for sentence, shown in zip(sentences, ordinary, strict=True):
+        is_shouted = sentence in shouted
+        shown = _with_names_in_capitals(shown, sentence) if is_shouted else shown
+        left[sentence] = iter(Attempts(shown, is_shouted, model.languages, names.knows))
     done = {}
     while left:
         attempts = {sentence: next(each) for sentence, each in left.items()}
@@ -34,6 +35,11 @@ def _ordinary(sentence: Marked, is_shouted: bool) -> Marked:
     """As it would be typed without capitals or fine typography."""
     text = plain(sentence.text)
     return sentence._replace(text=text.capitalize() if is_shouted else text)
+
+
+def _with_names_in_capitals(shown: Marked, sentence: Marked) -> Marked:
+    spans = (s if s in sentence.spans else s._replace(output=s.output.upper()) for s in shown.spans)
+    return shown._replace(spans=tuple(spans))
 
 
 def _propose(

@@ -41,16 +41,15 @@ class Accelerator(NamedTuple):
         else:
             is_sentence = label.endswith(".") and not label.endswith("...")
             is_joined = len(before) > 1 and len(after) > 1 and is_word(before) and is_word(after)
-            is_label = not is_sentence and (
-                not before or (is_word(before + after) and not is_joined)
-            )
+            is_one_word = (before + after).istitle() or is_word(before + after)
+            is_label = not is_sentence and (not before or (is_one_word and not is_joined))
         if not is_label:
             return label, None
         return label[: mark.start()] + label[mark.end() :], cls(mark[0], after[0])
 
     def put_back(self, label: str) -> str:
         """Before the same letter if there is one, and by choice at the start of a word."""
-        shown = _without_syntax(label)
+        shown = _without_syntax(label).partition("\t")[0]  # A shortcut follows a tab.
 
         def unfitness(at: int) -> tuple[bool, bool, bool]:
             letter = shown[at]

@@ -14,7 +14,7 @@ from mtadapt.text.languages import base_of
 from mtadapt.text.marked import Marked
 from mtadapt.text.selectors import find_selectors
 from mtadapt.text.spans import Kind, find_spans
-from mtadapt.text.words import is_repeating, words_of
+from mtadapt.text.words import WORD, is_repeating, words_of
 
 DEEPEST_SELECTOR = 8
 
@@ -79,6 +79,8 @@ def faults_of(source: str, translation: str, languages: Languages) -> list[Fault
 
 def is_faithful(source: str, translation: str, languages: Languages) -> bool:
     """Whether no figure or placeholder is lost or invented."""
+    if not (find_spans(source) or find_spans(translation)):
+        return True
     given, made = (_contents(line, languages) for line in (source, translation))
     return not any(_changes(given, made, translation, languages).values())
 
@@ -99,6 +101,8 @@ def is_garbled(source: str, translation: str, languages: Languages) -> bool:
 def _changes(
     given: _Contents, made: _Contents, translation: str, languages: Languages
 ) -> dict[Fault, bool]:
+    if given[1:] == made[1:]:
+        return {}
     written = set(made.figures)
     figures = [
         f if f in written else f._replace(number=localised(f.number, languages))
@@ -149,14 +153,15 @@ def _flattened(line: str, depth: int = 0) -> tuple[str, list[str]]:
 
 
 def _repeats(source: str, translation: str) -> bool:
+    words = words_of(translation)
+    if len(set(words)) == len(words):
+        return False
     return is_repeating(translation, source) or _stutters(translation) > _stutters(source)
 
 
 def _stutters(line: str) -> int:
     """How often one to three words follow themselves."""
     words = words_of(line)
-    if len(set(words)) == len(words):
-        return 0
     return sum(
         words[at] == words[at + size]
         and words[at : at + size] == words[at + size : at + 2 * size]
@@ -172,7 +177,7 @@ def _omits(source: str, translation: str, languages: Languages) -> bool:
     if not source.isascii() or not translation.isascii():
         made = max(made, given * len(translation) // (len(source) or 1))
     least = 0.7 if base_of(languages.source) == "en" else 0.55  # English is terse.
-    if not words_of(translation) or made < least * given - 5:
+    if not WORD.search(translation) or made < least * given - 5:
         return True
     return made < 0.9 * given and (
         len(_PAUSE.findall(translation)) < len(_SENTENCE_BREAK.findall(source))

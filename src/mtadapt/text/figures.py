@@ -16,8 +16,8 @@ _SPACE = "[\\ \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}]"
 
 # A price, a date, a range, a measure or a telephone number, whole. For `regex.VERBOSE`.
 FIGURE = rf"""
-    (?:(?<![\w)\]}}>-])[-+−±])?(?:(?:[A-Z]{{1,2}})?\p{{Sc}}-?|(?:{_CURRENCIES}){_SPACE})?
-    (?:(?<![\w.])\.)?\d++(?!\ufe0f)(?:(?:[-–.,:/'’×x]|{_SPACE}(?=\d{{3}}\b))\d++)*+
+    (?:(?<![\w)\]}}>-])[-+−±~≈≤≥\#&])?(?:(?:[A-Z]{{1,2}})?\p{{Sc}}(?:-|{_SPACE})?|(?:{_CURRENCIES}){_SPACE})?
+    (?:(?<![\w.])\.)?\d++(?!\ufe0f)(?:(?:[-–.,:/'’×x]|\ [×x]\ |{_SPACE}(?=\d{{3}}\b))\d++)*+
     (?:{_SPACE}?[%‰](?![\w%({{@\#<.*]\S|\w)
       | {_SPACE}?(?:{_UNITS}|{_CURRENCIES})(?:/(?:{_UNITS}))?(?![\p{{Latin}}\d_'’$])
       | [A-Za-z][A-Za-z0-9]*+)?"""

@@ -37,6 +37,8 @@ def plural_of(term: str, language: str) -> str | None:
 
 
 def is_form_of(word: str, other: str, language: str) -> bool:
-    """Whether they differ only in case, or in an ending."""
+    """Whether `word` is `other` in any case, or with another ending that is no shorter."""
     word, other, stem = word.lower(), other.lower(), stemmer(language)
-    return word == other or (word.startswith(other[:-1]) and stem(word) == stem(other))
+    return word == other or (
+        len(word) >= len(other) and word.startswith(other[:-1]) and stem(word) == stem(other)
+    )

@@ -19,8 +19,10 @@ _END = regex.compile(
     (?:[{regex.escape(_QUOTES)}{_MARKUP}]*+(?=\s)|(?<=[。！？])[」』”）]*+)""",
     regex.VERBOSE,
 )
-# What parts the text on either side: a line break, a block's tag, or a symbol before a capital.
-_BOUNDARY = regex.compile(rf"[\n\r\t{Kind.BREAK}]|(?<=\s){Kind.SYMBOL}++(?=\s\p{{Lu}})")
+# What parts a line: a break, a block's tag, a gap between columns, a symbol before a capital.
+_BOUNDARY = regex.compile(
+    rf"[\n\r\t{Kind.BREAK}]| {{3,}}+|(?<={Kind.CODE})  |(?<=\s){Kind.SYMBOL}++(?=\s\p{{Lu}})"
+)
 _PAUSES = [
     regex.compile(pattern) for pattern in (r"(?s).*(?:[.!?;:,]\s|[。！？、，])", r"(?s).*\s")
 ]
