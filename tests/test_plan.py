@@ -7,7 +7,9 @@ from importlib.util import find_spec
 import pytest
 
 from mtadapt.base.errors import InputError
+from mtadapt.base.lines import write_lines
 from mtadapt.config.experiment import Experiment
+from mtadapt.models.memory.corrections import Corrections
 from mtadapt.pipeline import stages, versions
 from mtadapt.pipeline.checks import check_scored
 from mtadapt.pipeline.joining import combination_inputs, memory_phrase_inputs
@@ -153,6 +155,21 @@ def test_first_combination_with_a_pretrained_model_needs_no_fine_tuning():
 def test_language_that_cannot_be_scored_fails_the_early_check(tmp_path):
     with pytest.raises(InputError, match=r"sacrebleu\[ja\]"):
         check_scored(texts=[], language="ja", synonyms=None, passed=tmp_path / "passed")
+
+
+def test_memory_goes_on_from_adapted_only_if_there_is_other_text():
+    assert plan_of(domain=SCORED | MEMORY).parent("adapted+memory") == "shop/models/adapted"
+    assert plan_of(OWN, {}, SCORED | MEMORY).parent("adapted+memory") == "general/models/1"
+
+
+def test_enough_corrections_of_unscored_lines_make_a_memory(tmp_path):
+    pairs = [(f"line {number}", f"línea {number}") for number in range(100)]
+    Corrections(tmp_path / "shop").learn(pairs)
+    plan = plan_of(results=str(tmp_path))
+    assert "combined+memory" in plan.systems
+    assert plan.real_pairs[0] == str(tmp_path / "shop/corrected/source.txt")
+    write_lines(tmp_path / "shop/test/source.txt", ["line 7"])
+    assert "combined+memory" not in plan_of(results=str(tmp_path)).systems
 
 
 def test_outside_system_cannot_take_the_name_of_a_row():

@@ -27,6 +27,7 @@ from conftest import (
 from mtadapt.base.lines import read_lines, write_lines
 from mtadapt.base.parallel import usable_cores
 from mtadapt.corpus.fingerprints import fingerprint_files
+from mtadapt.models.memory.corrections import Corrections
 from mtadapt.pipeline.store import listing
 
 REPORT = "results/shop/report.tsv"
@@ -258,6 +259,18 @@ def test_a_change_of_code_translates_again_and_trains_nothing(finished, tmp_path
     assert not {*TRAINING, "teach", "combine"} & jobs.keys()
 
 
+def test_next_run_trains_on_corrections_but_not_on_those_of_scored_lines(finished, tmp_path):
+    copy = shutil.copytree(finished, tmp_path / "copy")
+    shop = copy / "results/shop"
+    scored = next(read_lines(shop / "test/source.txt"))
+    Corrections(shop / "model").learn([("my new voucher", "mi nuevo vale"), (scored, "otra")])
+    jobs = planned_jobs(snakemake(copy, REPORT, "--dry-run"))
+    assert {r: jobs[r] for r in TRAINING & jobs.keys()} == {"train_memory_phrases": 1, "adapt": 1}
+    assert snakemake(copy, "results/shop/corrected/target.txt").returncode == 0
+    memory = list(read_lines(shop / "memory/target.txt"))
+    assert list(read_lines(shop / "corrected/target.txt")) == [*memory, "mi nuevo vale"]
+
+
 def test_undoing_an_edit_reuses_the_result_unless_the_job_is_forced(finished, tmp_path):
     copy, target = shutil.copytree(finished, tmp_path / "copy"), "results/general/subwords.json"
     original = (copy / target).read_bytes()
@@ -294,7 +307,7 @@ def test_character_model_without_domains_keeps_its_script(tmp_path):
         "cleaning": {"check_languages": False},
     }
     (tmp_path / "tiny.yaml").write_text(yaml.safe_dump(config))
-    result = snakemake(tmp_path)
+    result = snakemake(tmp_path, "--cores", 1)  # More threads only slow so small a network.
     assert result.returncode == 0, result.stdout
     report = pd.read_csv(tmp_path / "results/general/report.tsv", sep="\t", index_col="system")
     assert list(report.index) == ["nmt", "nmt+limit"]

@@ -3,10 +3,30 @@
 from mtadapt.pipeline import joining
 
 
+rule add_corrections:
+    input:
+        memory=paths.bitext("{domain}/memory"),
+        held_out=lambda w: plan[w.domain].held_out,
+    output:
+        pairs=paths.bitext("{domain}/corrected"),
+    log:
+        paths.log("{domain}/add-corrections"),
+    priority: 2
+    conda:
+        ENVIRONMENT
+    params:
+        stage=stages.add_corrections,
+        # Their log is no input, as a server may add to it at any time.
+        domain_folder=lambda w: paths.file(w.domain),
+        digests=lambda w: plan[w.domain].corrections_digest,
+    script:
+        STAGE
+
+
 rule train_memory_phrases:
     input:
         unpack(lambda w: joining.memory_phrase_inputs(plan[w.domain])),
-        memory=paths.bitext("{domain}/memory"),
+        memory=lambda w: plan[w.domain].real_pairs,
         held_out=paths.scored("general"),
     output:
         model=directory(paths.model("{domain}", "phrase+memory")),
@@ -43,12 +63,13 @@ use rule mix_pool as pool_memory with:
 rule mix_memory:
     input:
         unpack(lambda w: present(general=general.pairs(w.domain))),
-        memory=paths.bitext("{domain}/memory"),
+        memory=lambda w: plan[w.domain].real_pairs,
         held_out=paths.scored("general"),
     output:
         pairs=paths.bitext("{domain}/adapted+memory"),
     log:
         paths.log("{domain}/mix-memory"),
+    priority: 1
     conda:
         ENVIRONMENT
     params:

@@ -137,7 +137,8 @@ def _parts(key: str, paths: Sequence[Path], folder: Path) -> list[Any]:
 
 def _target_sizes(memory: list[Any], folder: Path, languages: Languages) -> list[int]:
     """The bytes of the translation of each different line."""
-    parts, sizes = Domain.parse({"memory": memory}).memory, {}
+    parts = Domain.parse({"memory": memory}).memory
+    sizes: dict[str, int] = {}
     for part in parts if isinstance(parts, list) else ():
         paths = {f: folder / f.name for f in files_of(part) if isinstance(f, File)}
         pairs = islice(read_part(part, paths, languages, wanted=[0, 1]), _MOST_TO_READ)

@@ -2,7 +2,6 @@
 
 import shlex
 
-from mtadapt.pipeline.paths import GENERAL
 from mtadapt.pipeline.plan import DomainPlan, present
 from mtadapt.pipeline.rounds import LAST_TEACHER
 from mtadapt.pipeline.systems import Has
@@ -22,9 +21,7 @@ def memory_phrase_inputs(domain: DomainPlan) -> Inputs:
 
 def combination_inputs(domain: DomainPlan, system: str) -> Inputs:
     (phrase,), (network,) = map(domain.models, domain.systems[system].joins)
-    has_general_dev = domain.experiment.general.has("dev")
-    general_dev = domain.paths.bitext(f"{GENERAL}/dev") if has_general_dev else []
-    return present(phrase=phrase, network=network, dev=domain.own_dev, general_dev=general_dev)
+    return present(phrase=phrase, network=network, dev=domain.own_dev)
 
 
 def news(domain: DomainPlan, system: str) -> str | None:

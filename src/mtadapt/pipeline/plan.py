@@ -1,17 +1,25 @@
 """Which systems an experiment has, and what each is made from."""
 
+import json
 import re
 from collections.abc import Iterable
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
+from xxhash import xxh3_128
+
 from mtadapt.base.errors import InputError
+from mtadapt.base.lines import read_lines
 from mtadapt.config.corpora import Domain
 from mtadapt.config.experiment import Experiment
+from mtadapt.models.memory.corrections import Corrections
 from mtadapt.pipeline.general import GeneralPlan
-from mtadapt.pipeline.paths import GENERAL
+from mtadapt.pipeline.paths import GENERAL, SIDES
 from mtadapt.pipeline.systems import SYSTEMS, Has, System, systems_with
 from mtadapt.pipeline.teaching import Inputs, Teaching
+
+_FEWEST_CORRECTIONS = 100  # To train on, where there is no memory.
 
 
 class Plan:
@@ -40,9 +48,16 @@ class DomainPlan:
         self.experiment = general.experiment
         self.settings = self.experiment.domains.get(name, Domain())
         self.has = general.has
-        if self.settings.memory:
+        self.corrections = (
+            Corrections(Path(self.paths.file(name))).latest if name != GENERAL else []
+        )
+        if self.settings.memory or self._corrections_make_a_memory():
             self.has |= Has.MEMORY
-        if self._adapts_to_text():
+        has_pool = any(map(general.pool_parts, SIDES))
+        self.has_own_text = name != GENERAL and (has_pool or bool(self.settings.sample))
+        # Without any, a memory's sides serve, but a pretrained model would take hours over them.
+        needs = Has.GENERAL_MODEL if self.has_own_text else Has.OWN_MODEL
+        if name != GENERAL and needs in self.has:
             self.has |= Has.TEXT
         self.has_dev = bool(self.settings.dev) or name == GENERAL
         self.has_test = bool(self.settings.test) or name == GENERAL
@@ -53,12 +68,12 @@ class DomainPlan:
                 f"name `{taken}`, so an outside system cannot."
             )
 
-    def _adapts_to_text(self) -> bool:
-        if self.name == GENERAL or Has.GENERAL_MODEL not in self.has:
-            return False
-        # A pretrained model would take hours over a memory's sides, which it can learn as pairs.
-        has_pool = any(map(self.general.pool_parts, ("source", "target")))
-        return Has.OWN_MODEL in self.has or has_pool or bool(self.settings.sample)
+    def _corrections_make_a_memory(self) -> bool:
+        """Those of scored lines do not count, as nothing may be trained on them."""
+        sources = {entry.source for entry in self.corrections}
+        for path in filter(Path.exists, map(Path, self.held_out if sources else [])):
+            sources.difference_update(read_lines(path))
+        return len(sources) >= _FEWEST_CORRECTIONS
 
     @cached_property
     def teaching(self) -> Teaching:
@@ -68,6 +83,15 @@ class DomainPlan:
     def held_out(self) -> list[str]:
         """All the text that the report scores."""
         return self.paths.scored(self.name, GENERAL)
+
+    @property
+    def real_pairs(self) -> list[str]:
+        """The memory to train on, with any corrections."""
+        return self.paths.bitext(f"{self.name}/{'corrected' if self.corrections else 'memory'}")
+
+    @property
+    def corrections_digest(self) -> str:
+        return xxh3_128(json.dumps([entry.pair for entry in self.corrections]).encode()).hexdigest()
 
     @property
     def own_dev(self) -> list[str]:
@@ -102,7 +126,7 @@ class DomainPlan:
 
     def parent(self, system: str) -> str:
         """The network that `adapted` or `adapted+memory` starts from."""
-        is_second_step = system != "adapted" and "adapted" in self.systems
+        is_second_step = system != "adapted" and self.has_own_text
         return self.models("adapted")[0] if is_second_step else self.general.model
 
 

@@ -129,6 +129,13 @@ def mix_synthetic() -> Function:
 
 
 @_stage(1)
+def add_corrections() -> Function:
+    from mtadapt.adaptation.learning import add_corrections
+
+    return add_corrections
+
+
+@_stage(1)
 def mix_memory() -> Function:
     from mtadapt.adaptation.mixture import mix_memory
 
