@@ -36,7 +36,7 @@ def bands_of(values: Iterable[float], edges: Sequence[int], unit: str = "") -> B
     places = np.digitize(list(values), edges) - 1
     return {
         f"{edges[place]}–{edges[place + 1] - 1}{unit}": np.flatnonzero(places == place).tolist()
-        for place in sorted(set(places), reverse=True)
+        for place in np.unique(places)[::-1].tolist()
     }
 
 
