@@ -4,8 +4,8 @@ import re
 
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import File
-from mtadapt.engine.fill import Draft
-from mtadapt.formats.files import read_units
+from mtadapt.engine.fill import Draft, fill_file
+from mtadapt.formats.files import read_aligned, read_units
 from mtadapt.text.translation import Translation
 
 NOTE = "mtadapt: needs review; confidence 70"
@@ -32,8 +32,8 @@ class Copying(Shouting):
 
 
 def draft(name, content, target="es", existing="", engine=Shouting, **options):
-    content, existing = (c.encode() if isinstance(c, str) else c for c in (content, existing))
-    return Draft(engine(target), File(path=name, **options), content, existing)
+    existing = f"other-{name}", as_bytes(existing)
+    return Draft(engine(target), File(path=name, **options), as_bytes(content), existing)
 
 
 def filled(name, content, target="es", **options):
@@ -41,6 +41,20 @@ def filled(name, content, target="es", **options):
 
 
 def pairs_in(name, content, target="es", **options):
-    content = content.encode() if isinstance(content, str) else content
     languages = Languages(source="en", target=target)
-    return list(filter(all, read_units(File(path=name, **options), content, languages)))
+    return list(filter(all, read_units(File(path=name, **options), as_bytes(content), languages)))
+
+
+def aligned(folder, name, source, translation, target="es", fill=False):
+    """The pairs of a file and its translation, after that is filled in if `fill`."""
+    engine, sides = Shouting(target), []
+    for side, content in (("source", source), ("target", translation)):
+        (path := folder / f"{side}-{name}").write_bytes(as_bytes(content))
+        sides.append((File(path=str(path)), path))
+    if fill:
+        fill_file(engine, sides[0][0], path)
+    return list(filter(all, read_aligned(sides, engine.languages)))
+
+
+def as_bytes(content):
+    return content.encode() if isinstance(content, str) else content

@@ -81,3 +81,59 @@ def test_what_a_person_saves_during_a_fill_is_kept(tmp_path):
     (table := tmp_path / "a.csv").write_text("en,es\ndog,\ncat,\n")
     fill_file(Interrupted(), File(path=str(table)), table)
     assert "dog,perro\ncat,CAT," in table.read_text()
+
+
+def test_source_is_never_replaced_by_its_translation(tmp_path):
+    (source := tmp_path / "en.json").write_text('{"a": "dog"}')
+    for output, message in ((source, "needs another name"), (tmp_path / "es.yml", "format")):
+        with pytest.raises(SystemExit, match=message):
+            translate(source, "-o", output)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ['{"a": "dog"}']
+
+
+ANDROID = '<resources><string name="a">the dog</string></resources>'
+PO = 'msgid "the dog"\nmsgstr ""\n'
+
+
+def make_folder(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+
+
+def changes_in(folder, files):
+    found = {str(p.relative_to(folder)): p.read_text() for p in folder.rglob("*") if p.is_file()}
+    return sorted(name for name, text in found.items() if files.get(name) != text)
+
+
+def test_folder_gains_the_targets_files_beside_the_sources(tmp_path, capsys):
+    files = {
+        "en/settings.json": '{"a": "the dog"}',
+        "fr/settings.json": '{"a": "le chien"}',
+        "res/values/strings.xml": ANDROID,
+        "res/values/colors.xml": '<resources><color name="a">#fff</color></resources>',
+        "res/values-fr/strings.xml": ANDROID,
+        "shop.properties": "a=the dog",
+        "shop_fr.properties": "a=le chien",
+        "es/LC_MESSAGES/a.po": PO,
+        "fr/LC_MESSAGES/a.po": PO,
+        "README.md": "the dog",
+    }
+    make_folder(tmp_path, files)
+    translate(tmp_path, "-o", tmp_path)
+    assert changes_in(tmp_path, files) == [
+        "es/LC_MESSAGES/a.po",
+        "es/settings.json",
+        "es/settings.json.mtadapt",
+        "res/values-es/strings.xml",
+        "shop_es.properties",
+    ]
+    assert re.search(r"\[5/5\] .*: 1 .*\nLeft out.* README.md", capsys.readouterr().err)
+
+
+def test_folder_goes_on_past_a_bad_file_and_keeps_finished_documents(tmp_path):
+    files = {"a.json": "{", "b/c.md": "the dog", "d.md": "the dog", "out/d.md": "mine"}
+    make_folder(tmp_path, files)
+    with pytest.raises(SystemExit, match="1 of the 3 files"):
+        translate(tmp_path, "-o", tmp_path / "out")
+    assert changes_in(tmp_path, files) == ["out/b/c.md"]

@@ -1,7 +1,6 @@
 """`mtadapt translate`."""
 
 import argparse
-import json
 import logging
 import sys
 from collections.abc import Iterator
@@ -14,7 +13,6 @@ from mtadapt.cli.options import add_file_options, file_from, positive
 if TYPE_CHECKING:
     from mtadapt.engine.engine import Engine
     from mtadapt.engine.fill import Draft
-    from mtadapt.text.translation import Translation
 
 SUMMARY = "translate standard input a line for a line, or fill in what a file or folder lacks"
 
@@ -26,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         type=Path,
         nargs="+",
         help="a model folder, such as results/ecom/model; several make an ensemble. "
-        "A file after them is read instead of standard input",
+        "A file or folder after them is read instead of standard input",
     )
     parser.add_argument(
         "--beam-size", type=positive, metavar="N", help="default: the model's own setting"
@@ -37,7 +35,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="answer each line before reading the next, as at a terminal; slower in bulk",
     )
     parser.add_argument(
-        "--output", "-o", metavar="FILE", type=Path, help="default: standard output"
+        "--output",
+        "-o",
+        metavar="PATH",
+        type=Path,
+        help="a file or folder; default: standard output",
     )
     parser.add_argument(
         "--glossary",
@@ -62,8 +64,10 @@ def run(arguments: argparse.Namespace) -> None:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("mtadapt.base.progress").setLevel(logging.INFO)
     *models, path = arguments.models
-    if not (models and path.exists() and not path.is_dir()):
+    if not (models and path.exists()) or _is_model(path):
         models, path = arguments.models, None
+    if path and path.is_dir():
+        return _fill_folder(models, path, arguments)
     if (output := arguments.output) and output.exists() and not output.is_file():
         raise InputError(f"{output} is not an ordinary file, so it cannot be replaced.")
     if path and path.is_file():
@@ -77,6 +81,13 @@ def run(arguments: argparse.Namespace) -> None:
             "after the model."
         )
     return _translate_lines(_load(models, arguments), path, arguments)
+
+
+def _is_model(path: Path) -> bool:
+    """A folder of strings may have a `settings.json` too."""
+    from mtadapt.models.folder import SETTINGS
+
+    return (path / SETTINGS).is_file() and b'"format_version"' in (path / SETTINGS).read_bytes()
 
 
 def _load(models: list[Path], arguments: argparse.Namespace) -> "Engine":
@@ -104,35 +115,67 @@ def _fill(engine: "Engine", path: Path, arguments: argparse.Namespace) -> None:
         draft = Draft(engine, file, path.read_bytes())
         if not arguments.details:
             sys.stdout.buffer.write(draft.render())
-    _report(draft, path, arguments)
+    print(f"Filled in {_report(draft, path, arguments)}.", file=sys.stderr)
 
 
-def _report(draft: "Draft", path: Path, arguments: argparse.Namespace) -> None:
+def _fill_folder(models: list[Path], folder: Path, arguments: argparse.Namespace) -> None:
+    from mtadapt.engine.fill import fill_file
+    from mtadapt.formats.codes import OtherLanguageError
+    from mtadapt.formats.folders import files_to_fill
+    from mtadapt.formats.prose.whole import AlreadyTranslatedError
+
+    if not arguments.output or arguments.output.is_file():
+        raise InputError(
+            f"{folder} is a folder but no model; to translate it, name an output folder with `-o`."
+        )
+    engine = _load(models, arguments)
+    plan = files_to_fill(folder, arguments.output, engine.languages)
+    chosen = {path: output for path, output in plan.items() if output}
+    failures = 0
+    for number, (path, output) in enumerate(chosen.items(), start=1):
+        try:
+            draft = fill_file(engine, file_from(path, arguments), output, only_if_gaps=True)
+            outcome = f"{output}: {_report(draft, path, arguments)}."
+        except (AlreadyTranslatedError, OtherLanguageError) as error:
+            outcome = str(error)
+        except (InputError, OSError) as error:
+            outcome, failures = f"Failed: {error}", failures + 1
+        print(f"[{number}/{len(chosen)}] {outcome}", file=sys.stderr)
+    if left := [str(path.relative_to(folder)) for path in plan if path not in chosen]:
+        names = ", ".join(left[:10]) + (f" and {len(left) - 10:,} more" if left[10:] else "")
+        print(f"Left out, as of other kinds or languages: {names}.", file=sys.stderr)
+    if failures:
+        raise InputError(f"{failures:,} of the {len(chosen):,} files could not be translated.")
+    if not chosen:
+        raise InputError(f"{folder} has no file to translate from `{engine.languages.source}`.")
+
+
+def _report(draft: "Draft", path: Path, arguments: argparse.Namespace) -> str:
+    """Prints any details, and gives a summary."""
+    from mtadapt.engine.fill import as_json_lines
+
     if arguments.details:
-        for gap, translation in zip(draft.gaps, draft.translations, strict=True):
-            line = _details(translation, file=str(path), place=gap.place, source=gap.text)
-            sys.stdout.buffer.write(f"{line}\n".encode())
+        sys.stdout.buffer.write(as_json_lines({"file": str(path)} | r for r in draft.records()))
+    summary = f"{len(draft.gaps):,} translations to review"
     warned = sum(bool(translation.warnings) for translation in draft.translations)
-    summary = f"Filled in {len(draft.gaps):,} translations, marked for review"
-    print(f"{summary}; {warned:,} have warnings." if warned else f"{summary}.", file=sys.stderr)
+    return f"{summary}, {warned:,} with warnings" if warned else summary
 
 
 def _translate_lines(engine: "Engine", path: Path | None, arguments: argparse.Namespace) -> None:
     from mtadapt.base.files import taking_turns
     from mtadapt.base.lines import in_blocks
     from mtadapt.engine.engine import BLOCK_LINES
+    from mtadapt.engine.fill import as_json_lines, record_of
     from mtadapt.formats.files import read_side
     from mtadapt.formats.streams import decode, writing
 
     def write(stream: IO[bytes]) -> bool:
         block: list[str] = []
         for block in in_blocks(lines, 1 if is_interactive else BLOCK_LINES):
-            texts = (
-                map(_details, engine.details(block))
-                if arguments.details
-                else engine.translate(block)
-            )
-            stream.write("".join(f"{text}\n" for text in texts).encode())
+            if arguments.details:
+                stream.write(as_json_lines(map(record_of, engine.details(block))))
+            else:
+                stream.write("".join(f"{text}\n" for text in engine.translate(block)).encode())
             stream.flush()
         return bool(block)
 
@@ -153,9 +196,3 @@ def _translate_lines(engine: "Engine", path: Path | None, arguments: argparse.Na
     with taking_turns(output), writing(output) as stream:
         if not write(stream) and output.exists() and output.stat().st_size:
             raise InputError(f"There was nothing to translate, so {output.name} is left as it is.")
-
-
-def _details(translation: "Translation", **context: str) -> str:
-    text, confidence, origin, warnings = translation[:4]
-    record = {"translation": text, "confidence": confidence, "origin": origin, "warnings": warnings}
-    return json.dumps(context | record, ensure_ascii=False)

@@ -1,7 +1,8 @@
 """Fill in the translations that a file lacks."""
 
+import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from mtadapt.base.errors import InputError
@@ -13,6 +14,7 @@ from mtadapt.engine.engine import Engine
 from mtadapt.formats.document import Gap
 from mtadapt.formats.filling import open_document
 from mtadapt.formats.inline import has_same_tags, without_tags
+from mtadapt.formats.monolingual import review_list_of
 from mtadapt.formats.streams import open_streams, writing
 from mtadapt.text.translation import Translation
 
@@ -23,13 +25,16 @@ _LINE = re.compile(r"\S(?:[^\n\r\t]*\S)?")
 class Draft:
     """A file's missing texts with their translations, which a person may correct.
 
-    `file` gives the name and the options; nothing is read from disk or written to it.
+    `file` gives the name and the options; nothing is read from disk or written to it. `existing` is
+    the name and the content of a translation to add to.
     """
 
-    def __init__(self, engine: Engine, file: File, content: bytes, existing: bytes = b"") -> None:
+    def __init__(
+        self, engine: Engine, file: File, content: bytes, existing: tuple[str, bytes] = ("", b"")
+    ) -> None:
         self._arguments = file, content, engine.languages, existing
         self._unused = [open_document(*self._arguments)]
-        self.gaps = self._unused[0].gaps
+        self.gaps, _, self.carries_notes = self._unused[0]
         self.translations = _translate(engine, self.gaps)
 
     def render(self, corrections: Mapping[int, str] = {}) -> bytes:
@@ -43,23 +48,43 @@ class Draft:
         document = self._unused.pop() if self._unused else open_document(*self._arguments)
         return document.render(translations)
 
+    def records(self) -> list[dict[str, object]]:
+        pairs = zip(self.gaps, self.translations, strict=True)
+        return [{"place": gap.place, "source": gap.text} | record_of(each) for gap, each in pairs]
 
-def fill_file(engine: Engine, file: File, output: Path) -> Draft:
+
+def record_of(translation: Translation) -> dict[str, object]:
+    text, confidence, origin, warnings = translation[:4]
+    return {"translation": text, "confidence": confidence, "origin": origin, "warnings": warnings}
+
+
+def as_json_lines(records: Iterable[Mapping[str, object]]) -> bytes:
+    return "".join(f"{json.dumps(record, ensure_ascii=False)}\n" for record in records).encode()
+
+
+def fill_file(engine: Engine, file: File, output: Path, only_if_gaps: bool = False) -> Draft:
     """`output` may be the file itself. Other fills wait, and a person's edit restarts this one."""
-    path, output = Path(file.name).resolve(), output.resolve()
-    with taking_turns(output):
+    path, real = Path(file.name), output.resolve()
+    name = file.name if real.exists() and real.samefile(path) else str(output)
+    with taking_turns(real):
         while True:
-            before = _content_of(output)
-            if path == output:
-                draft = Draft(engine, file, before)
-            else:
-                draft = Draft(engine, file, path.read_bytes(), _unpacked(output, before))
+            before = _content_of(real)
+            held = _unpacked(output, before)
+            draft = Draft(
+                engine, file, before if name == file.name else path.read_bytes(), (name, held)
+            )
             content = draft.render()
-            if _content_of(output) == before:
+            if _content_of(real) == before:
                 break
-        if not before or content != _unpacked(output, before):
-            with writing(output) as stream:
-                stream.write(content)
+        if content == held or (only_if_gaps and not draft.gaps):
+            return draft
+        # First, so that no translation is ever there without its mark.
+        if draft.gaps and not draft.carries_notes:
+            listed = _content_of(review_list_of(real)) if held else b""
+            with writing(review_list_of(real), like=real) as stream:
+                stream.write(listed + as_json_lines(draft.records()))
+        with writing(real) as stream:
+            stream.write(content)
     return draft
 
 

@@ -6,7 +6,11 @@ from mtadapt.base.errors import InputError
 from mtadapt.text.languages import parts_of
 
 
-class WrongWayError(InputError):
+class OtherLanguageError(InputError):
+    """The file is sound, but for another pair of languages."""
+
+
+class WrongWayError(OtherLanguageError):
     def __init__(self, name: object) -> None:
         super().__init__(f"{name} is to be translated the other way than the model does.")
 
@@ -34,7 +38,7 @@ def is_reversed(
     for is_swapped, stated in ((False, (source, target)), (True, (target, source))):
         if all(not code or matches(want, code) for want, code in zip(wanted, stated, strict=True)):
             return is_swapped
-    raise InputError(
+    raise OtherLanguageError(
         f"{name} translates {source or 'its source'} into {target or 'another language'}, "
         f"not {wanted[0]} into {wanted[1]}."
     )

@@ -25,6 +25,16 @@ class Document(NamedTuple):
     gaps: Sequence[Gap]
     # The file with a translation in each gap. It may use the document up, so call it once.
     render: Callable[[Sequence[Translation]], bytes]
+    carries_notes: bool = True  # JSON, for one, has no comments.
+
+
+class Unit(NamedTuple):
+    """A text of a file that holds one language."""
+
+    place: str
+    text: str
+    is_ours: bool  # It is marked for review.
+    outline: str  # What else must be alike for another file's text at this place to translate it.
 
 
 class Original(NamedTuple):
@@ -35,6 +45,15 @@ class Original(NamedTuple):
     content: bytes
     languages: Languages
     existing: bytes = b""  # What the file that is to be written holds now, if it is another.
+    existing_name: str = ""
+
+    @classmethod
+    def of(cls, stream: Stream, languages: Languages) -> "Original":
+        return cls(stream.file, stream.suffix, stream.content.read(), languages)
+
+    @property
+    def existing_file(self) -> File:
+        return self.file.model_copy(update={"path": self.existing_name, "member": None})
 
     def stream(self) -> Stream:
         return Stream(self.file, self.suffix, io.BufferedReader(io.BytesIO(self.content)))
@@ -53,7 +72,12 @@ def note_on(*translations: Translation) -> str:
         return ""
     warnings = dict.fromkeys(warning for each in ours for warning in each.warnings)
     worst = min(ours, key=lambda each: each.confidence)._replace(warnings=tuple(warnings))
-    return re.sub(r"(?:[^\w,.:;()'%]|-)+", " ", f"{MARK}; {verdict_on(worst)}")
+    return harmless(f"{MARK}; {verdict_on(worst)}")
+
+
+def harmless(text: str) -> str:
+    """Without anything that could end a comment, or that a template would run."""
+    return re.sub(r"[\x00-\x20<>{}\\*/&=-]+", " ", text).strip()
 
 
 def encode(text: str, encoding: str, name: object) -> bytes:

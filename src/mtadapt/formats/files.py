@@ -10,8 +10,10 @@ from mtadapt.base.errors import InputError
 from mtadapt.base.lines import Pair, normalise
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import File
-from mtadapt.formats import gettext, tables, tmx, workbooks, xliff
-from mtadapt.formats.streams import XLIFF, Stream, decode, open_streams
+from mtadapt.formats import gettext, monolingual, tables, tmx, workbooks, xliff
+from mtadapt.formats.document import Original
+from mtadapt.formats.streams import BILINGUAL, XLIFF, Stream, decode, open_streams, suffix_of
+from mtadapt.formats.strings import qt, xcstrings
 
 # A reader gives every unit. A side that is missing or not to be trusted is empty.
 READERS: dict[str, Callable[[Stream, Languages], Iterator[Pair]]] = {
@@ -19,6 +21,8 @@ READERS: dict[str, Callable[[Stream, Languages], Iterator[Pair]]] = {
     **dict.fromkeys([".jsonl", ".ndjson"], tables.read_json_lines),
     **dict.fromkeys([".po", ".pot"], gettext.read_po),
     **dict.fromkeys(XLIFF, xliff.read_xliff),
+    ".qt": qt.read_ts,
+    ".xcstrings": xcstrings.read_xcstrings,
     ".tmx": tmx.read_tmx,
     ".xlsx": workbooks.read_workbook,
 }
@@ -54,6 +58,10 @@ def read_side(
             if languages and stream.suffix in READERS:
                 yield from (unit[side] for unit in _units(stream, languages))
                 continue
+            if languages and stream.suffix in monolingual.SUFFIXES:
+                units = monolingual.units_of(Original.of(stream, languages))
+                yield from (normalise(unit.text) for unit in units if not unit.is_ours)
+                continue
             lines: Iterator[str] = map(normalise, decode(stream.content, file, file.encoding))
             if stream.suffix in (".sgm", ".sgml"):
                 lines = _segments(" ".join(lines))
@@ -65,6 +73,24 @@ def read_text(path: Path) -> list[str]:
 
 
 def read_aligned(sides: list[tuple[File, Path]], languages: Languages) -> Iterator[Pair]:
+    """A file and its translation: line by line, or text by text if their format has structure."""
+    sources, targets = (_structured(file, path, languages) for file, path in sides)
+    if not (sources or targets):
+        yield from _aligned_lines(sides, languages)
+    elif len(sources) != len(targets):
+        raise InputError(f"{sides[0][0]} and {sides[1][0]} are not files of the same kind.")
+    for source, target in zip(sources, targets, strict=True):
+        yield from monolingual.pairs_of(source, target, sides[1][1])
+
+
+def _structured(file: File, path: Path, languages: Languages) -> list[Original]:
+    if suffix_of(file.member or file.name) not in (*monolingual.SUFFIXES, ".xml"):
+        return []
+    with open_streams(file, path) as streams:
+        return [Original.of(s, languages) for s in streams if s.suffix in monolingual.SUFFIXES]
+
+
+def _aligned_lines(sides: list[tuple[File, Path]], languages: Languages) -> Iterator[Pair]:
     source_lines = target_lines = 0
     text_is_left_over = False
     texts = (read_side(file, path, languages, side) for side, (file, path) in enumerate(sides))
@@ -92,7 +118,7 @@ def _units(stream: Stream, languages: Languages) -> Iterator[Pair]:
     if stream.suffix not in READERS:
         raise InputError(
             f"{stream.file} holds no pairs; give a `source` and a `target` file, or one of these "
-            f"kinds: {', '.join(sorted(READERS))}."
+            f"kinds: {', '.join(sorted(BILINGUAL))}."
         )
     for source, target in READERS[stream.suffix](stream, languages):
         yield normalise(source), normalise(target)

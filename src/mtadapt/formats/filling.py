@@ -6,11 +6,11 @@ from collections.abc import Callable
 from mtadapt.base.errors import InputError
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import File
-from mtadapt.formats import gettext_filling, table_filling, workbooks, xliff_filling
+from mtadapt.formats import gettext_filling, monolingual, table_filling, workbooks, xliff_filling
 from mtadapt.formats.document import Document, Original
 from mtadapt.formats.files import READERS, read_units
 from mtadapt.formats.streams import XLIFF, is_archive, open_streams, suffix_of
-from mtadapt.formats.tables import REVIEW_MARK
+from mtadapt.formats.strings import qt, xcstrings
 from mtadapt.formats.zipped import Package
 
 OPENERS: dict[str, Callable[[Original], Document]] = {
@@ -18,17 +18,18 @@ OPENERS: dict[str, Callable[[Original], Document]] = {
     **dict.fromkeys([".po", ".pot"], gettext_filling.open_catalogue),
     **dict.fromkeys(XLIFF, xliff_filling.open_xliff),
     ".xlsx": workbooks.open_workbook,
+    ".qt": qt.open_ts,
+    ".xcstrings": xcstrings.open_xcstrings,
 }
 # Translating these a line at a time would wreck them. A suffix that is also a language's code,
 # such as `.cs` or `.pl`, is taken for that.
 _UNSUPPORTED = """
-    adoc arb ass astro c conf cpp css dita doc docm docx dtd epub ftl go h htm html idml ini ipynb
-    java js json json5 jsonc jsx lproj markdown md mdx mif mo odp ods odt pdf php plist ppt pptx
-    properties py qm rb rc resw resx rst rtf sbv srt ssa storyboard strings stringsdict sub svelte
-    svg swift tbx tex toml ts tsx ttml ttx txml vtt vue wxl xcstrings xhtml xib xls xlsm xml
-    yaml yml
+    adoc ass astro c conf cpp css dita doc docm dtd epub go h idml ini ipynb java js json5 jsonc jsx
+    mdx mif mo odp ods odt pdf php plist ppt pptx py qm rb rc rst rtf sbv ssa storyboard stringsdict
+    sub svelte svg swift tbx tex toml ts tsx ttml ttx txml vue wxl xib xls xlsm xml
 """
-_STRUCTURED = {*OPENERS, *READERS, *(f".{name}" for name in _UNSUPPORTED.split())}
+_STRUCTURED = {*READERS, *monolingual.SUFFIXES, *(f".{name}" for name in _UNSUPPORTED.split())}
+_SAME_FORMAT = {".pot": ".po", ".yaml": ".yml", ".htm": ".html", ".markdown": ".md"}
 _MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html)\b", re.IGNORECASE)
 
 
@@ -41,43 +42,56 @@ def starts_as_markup(start: bytes) -> bool:
 
 
 def open_document(
-    file: File, content: bytes, languages: Languages, existing: bytes = b""
+    file: File, content: bytes, languages: Languages, existing: tuple[str, bytes] = ("", b"")
 ) -> Document:
-    """`existing` is what the result is to replace, if that is not `content` itself."""
+    """`existing` is the name and the content of the file that the result is to replace."""
     if is_archive(file.name):
         raise InputError(f"{file} is an archive; unpack it, and fill in what it holds.")
     with open_streams(file, content) as streams:
-        stream = next(streams)
-        original = Original(file, stream.suffix, stream.content.read(), languages, existing)
-    if original.suffix not in OPENERS:
+        original = Original.of(next(streams), languages)
+    suffix, (name, held) = original.suffix, existing
+    if suffix not in (*OPENERS, *monolingual.SUFFIXES):
         raise InputError(
-            f"{file} is of a kind that cannot be filled in; these can: "
-            f"{', '.join(sorted(OPENERS))}."
+            f"{file} is of a kind that cannot be filled in; docs/formats.md lists those that can."
         )
     if not original.content.strip():
         raise InputError(f"{file} is empty.")
-    if existing and not gettext_filling.is_template(original):
+    if name == file.name and suffix not in OPENERS:
+        raise InputError(f"{file} holds one language, so its translation needs another name.")
+    if is_structured(name) and _family(name) != _family(file.name):
+        raise InputError(f"{name} would not be in the format that its name says, but as {file} is.")
+    if held.strip() and held != original.content:
+        original = original._replace(existing=held, existing_name=name)
+    if suffix not in OPENERS:
+        return monolingual.format_of(suffix).open(original)
+    if original.existing and not gettext_filling.is_template(original):
         _check_nothing_is_lost(original)
         original = original._replace(existing=b"")
-    return OPENERS[original.suffix](original)
+    return OPENERS[suffix](original)
+
+
+def _family(name: str) -> str:
+    suffix = suffix_of(name)
+    return ".xml" if suffix in XLIFF else _SAME_FORMAT.get(suffix, suffix)
 
 
 def _check_nothing_is_lost(original: Original) -> None:
     """A bilingual file may replace an earlier result of ours that nobody has worked on."""
-    file = original.file.model_copy(update={"path": f"output{original.suffix}"})
+    suffix = suffix_of(original.file.name)
+    file = original.file.model_copy(update={"path": f"unpacked{suffix}"})
     existing = original.existing
     try:
         ours, theirs = (
             set(filter(all, read_units(file, content, original.languages)))
             for content in (original.content, existing)
         )
-        parts = Package(existing, file).parts.values() if existing.startswith(b"PK") else [existing]
-        is_marked = any(REVIEW_MARK.encode() in part.replace(b"\0", b"") for part in parts)
+        parts = Package(existing, file).parts.values() if suffix == ".xlsx" else [existing]
+        is_marked = any(re.search(b"needs[ _]review", part.replace(b"\0", b"")) for part in parts)
         is_safe = theirs <= ours and is_marked
     except InputError:
         is_safe = False
-    if not is_safe and existing != original.content:
+    if not is_safe:
         raise InputError(
-            f"The output file holds work that {original.file} lacks; fill that file in place, "
-            "or choose another name."
+            f"{original.existing_file} holds work that {original.file} lacks; fill it in where it "
+            "is, or choose another name for the output."
         )

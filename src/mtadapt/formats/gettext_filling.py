@@ -60,7 +60,7 @@ def is_template(original: Original) -> bool:
 
 def _merged(original: Original) -> bytes:
     """The existing catalogue, followed by the original's entries that it lacks."""
-    existing = parse(original.existing, f"The translation of {original.file}")
+    existing = parse(original.existing, original.existing_file)
     # gettext refuses a message that is there twice, even if one is obsolete.
     known = {(entry.msgctxt, entry.msgid) for entry in existing}
     new = [

@@ -63,9 +63,10 @@ def each_element(stream: Stream, *names: str) -> Iterator[Element]:
                 del element.getparent()[0]
 
 
-def whole_document(content: bytes, name: object) -> Any:
+def whole_document(content: bytes, name: object, encoding: str | None = None) -> Any:
     with _parsing(name):
-        tree = etree.parse(io.BytesIO(content), etree.XMLParser(strip_cdata=False, **_SAFE))
+        parser = etree.XMLParser(strip_cdata=False, encoding=encoding, **_SAFE)
+        tree = etree.parse(io.BytesIO(content), parser)
     _refuse_entities(tree, name)
     return tree
 

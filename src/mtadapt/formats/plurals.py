@@ -49,6 +49,11 @@ def categories(language: str) -> list[str]:
     return [name for name in CATEGORIES if name in rules or name == "other"]
 
 
+def whole_number_forms(language: str) -> int:
+    """How many forms counts need, short of a million."""
+    return len(set(map(_locale(language).plural_form, _COUNTS)))
+
+
 @cache
 def is_one_alone(language: str) -> bool:
     """Whether the category `one` serves no other number than 1."""

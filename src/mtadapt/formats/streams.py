@@ -26,8 +26,20 @@ LONGEST_LINE = 1_000_000
 _MOST_EXPANSION, _ALWAYS_ALLOWED = 200, 100_000_000
 
 XLIFF = (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".txlf")
-BILINGUAL = (*XLIFF, ".po", ".pot", ".tmx", ".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson")
-_SUFFIX_BY_ROOT = {b"xliff": ".xlf", b"tmx": ".tmx"}
+BILINGUAL = (
+    *XLIFF,
+    ".po",
+    ".pot",
+    ".tmx",
+    ".csv",
+    ".tsv",
+    ".xlsx",
+    ".jsonl",
+    ".ndjson",
+    ".ts",
+    ".xcstrings",
+)
+_SUFFIX_BY_ROOT = {b"xliff": ".xlf", b"tmx": ".tmx", b"resources": ".android", b"TS": ".qt"}
 _ROOT = re.compile(rb"\A(?:[^<]++|<!--.*?-->|<[?!][^>]*>)*+<(?:\w+:)?(\w+)", re.DOTALL)
 _ARCHIVES = (".zip", ".mqxlz", ".tar", ".tgz", ".tar.gz", ".tar.bz2", ".tar.xz")
 _UNREADABLE = (OSError, EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
@@ -60,11 +72,14 @@ def reading(name: object) -> Iterator[None]:
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[IO[bytes]]:
-    """Replaces `path` at the end, compressed as its name says, and as private as it was."""
+def writing(path: Path, like: Path | None = None) -> Iterator[IO[bytes]]:
+    """Replaces `path` at the end, compressed as its name says, and as private as it was.
+
+    A file that tells of another should be as private as that, which is `like`.
+    """
     with replacing(path) as partial, partial.open("wb") as file:
-        if path.exists():
-            shutil.copymode(path, partial)
+        if (model := like or path).exists():
+            shutil.copymode(model, partial)
         with compression_wrapper(file, "wb", filename=path.name.lower()) as stream:
             yield stream
 
@@ -105,23 +120,21 @@ def decode(content: IO[bytes], name: object, encoding: str = "utf-8") -> Iterato
 def _streams(file: File, source: Path | bytes) -> Iterator[Stream]:
     name = None
     size = len(source) if isinstance(source, bytes) else source.stat().st_size
-    with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb") as whole:
+    with io.BytesIO(source) if isinstance(source, bytes) else source.open("rb", 1 << 16) as whole:
         pattern = file.member or (is_archive(file.name) and _only_member(whole, file))
         for name, packed in _members(whole, pattern) if pattern else [(file.name, whole)]:
             content = compression_wrapper(packed, "rb", filename=name.lower())
             if content is not whole or isinstance(source, bytes):
                 content = io.BufferedReader(_Limited(content, size, file), 1 << 16)
-            yield Stream(file, _true_suffix(suffix_of(name), content), content)
+            yield Stream(file, suffix_with_content(suffix_of(name), content.peek()), content)
     if name is None:
         raise InputError(f"There is no {file}.")
 
 
-def _true_suffix(suffix: str, content: io.BufferedReader) -> str:
-    """Many formats are saved as `.xml`. The first element tells them apart."""
-    if suffix != ".xml":
-        return suffix
-    root = _ROOT.search(content.peek().replace(b"\0", b""))
-    return _SUFFIX_BY_ROOT.get(root[1] if root else b"", suffix)
+def suffix_with_content(suffix: str, start: bytes) -> str:
+    """Many formats are saved as `.xml`, and `.ts` is also TypeScript. The first element tells."""
+    root = suffix in (".xml", ".ts") and _ROOT.search(start.replace(b"\0", b""))
+    return _SUFFIX_BY_ROOT.get(root[1], suffix) if root else suffix
 
 
 def _only_member(archive: IO[bytes], file: File) -> str:

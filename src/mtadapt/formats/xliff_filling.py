@@ -2,14 +2,12 @@
 
 import copy
 import re
-from collections.abc import Sequence
-
-from lxml import etree
+from collections.abc import Iterator, Sequence
 
 from mtadapt.formats.codes import WrongWayError
 from mtadapt.formats.document import Document, Gap, Original, note_on
 from mtadapt.formats.inline import TAG, lone_tag, paired_tags
-from mtadapt.formats.markup import CODES, Element, is_deleted, name_of, plain_text, whole_document
+from mtadapt.formats.markup import CODES, Element, is_deleted, name_of, plain_text
 from mtadapt.formats.xliff import (
     MEMOQ,
     UNITS,
@@ -19,31 +17,29 @@ from mtadapt.formats.xliff import (
     runs_backwards,
     segments_of,
 )
+from mtadapt.formats.xml_file import XmlFile
 from mtadapt.text.translation import Translation
 
 
 def open_xliff(original: Original) -> Document:
-    tree = whole_document(original.content, original.file)
+    file = XmlFile(original.content, original.file)
     missing: list[Segment] = []
-    for unit in tree.iter(*(f"{{*}}{name}" for name in UNITS)):
+    for unit in file.root.iter(*(f"{{*}}{name}" for name in UNITS)):
         if runs_backwards(unit, original.languages, original.file):
             raise WrongWayError(original.file)
         missing += filter(_is_missing, segments_of(unit))
     texts = [_flatten(segment.source) for segment in missing]
 
     def render(translations: Sequence[Translation]) -> bytes:
-        if not missing:
-            return original.content
         # One state covers all of a unit's segments, so it is confirmed only if they all are.
         in_doubt = {s.holder for s, t in zip(missing, translations, strict=True) if note_on(t)}
         in_doubt |= {segment.holder for segment in missing if _has_draft(segment)}
         for segment, (_, parts), translation in zip(missing, texts, translations, strict=True):
             _inflate(_make_target(segment), translation.text, parts)
-            _set_language(segment, original.languages.target)
             _set_state(segment, translation, is_unit_done=segment.holder not in in_doubt)
             _set_note(segment, note_on(translation))
-        content: bytes = etree.tostring(tree, encoding=tree.docinfo.encoding, xml_declaration=True)
-        return content
+        units = {segment.unit for segment in missing}
+        return file.saved(units, list(_set_language(units, original.languages.target)))
 
     gaps = [
         Gap(text, f"unit {segment.unit.get('id', '')}{segment.label}", _limit(segment))
@@ -147,10 +143,13 @@ def _insert_mark(segment: Segment, present: dict[str, Element]) -> None:
         next(iter(present.values())).addprevious(made)
 
 
-def _set_language(segment: Segment, language: str) -> None:
-    stated = language_holder(segment.holder)
-    key = "trgLang" if stated.get("srcLang") else "target-language"
-    stated.set(key, stated.get(key) or language.replace("_", "-"))
+def _set_language(units: set[Element], language: str) -> Iterator[Element]:
+    """Gives the elements that had left it unsaid."""
+    for stated in set(map(language_holder, units)):
+        key = "trgLang" if stated.get("srcLang") else "target-language"
+        if not stated.get(key):
+            stated.set(key, language.replace("_", "-"))
+            yield stated
 
 
 def _set_state(segment: Segment, translation: Translation, is_unit_done: bool) -> None:

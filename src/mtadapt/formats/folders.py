@@ -1,0 +1,86 @@
+"""Which files of a folder to translate, and what their translations are called."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from babel.localedata import exists
+
+from mtadapt.config.corpora import Languages
+from mtadapt.formats import monolingual
+from mtadapt.formats.codes import matches
+from mtadapt.formats.filling import OPENERS
+from mtadapt.formats.streams import suffix_of, suffix_with_content
+from mtadapt.text.languages import base_of
+
+_CODE = r"(?P<code>[a-z]{2}(?:[-_](?:r?[A-Z]{2}|[A-Z][a-z]{3}|\d{3}))?)"
+_IN_FOLDER = re.compile(rf"(?:values-)?{_CODE}(?:\.lproj)?")
+_IN_FILE = re.compile(rf"(?:.*?[._])??{_CODE}(?:\.[a-z]{{2,}})+")
+
+
+def files_to_fill(folder: Path, output: Path, languages: Languages) -> dict[Path, Path | None]:
+    """Each file with its translation's path, or with None if it is not to be translated."""
+    is_in_place = folder.resolve() == output.resolve()
+    files = [path.relative_to(folder) for path in _walk(folder, output.resolve())]
+    suffixes = {path: _suffix(folder / path) for path in files}
+    renamed = {path: _renamed(path, suffixes[path], languages, is_in_place) for path in files}
+    # Where some files of a kind are named for the source, the others are its translations.
+    named_kinds = {suffixes[path] for path in files if renamed[path] != path}
+
+    def destination(path: Path) -> Path | None:
+        suffix = suffixes[path]
+        if suffix in monolingual.SUFFIXES:
+            is_source = renamed[path] != path or not (is_in_place or suffix in named_kinds)
+            return output / renamed[path] if is_source else None
+        codes = [match["code"] for part in _parts(path) if (match := part[1])]
+        if suffix not in OPENERS or not all(matches(languages.target, code) for code in codes):
+            return None
+        if suffix == ".pot":
+            return None if is_in_place else output / path.with_suffix(".po")
+        return output / path
+
+    return {folder / path: destination(path) for path in files}
+
+
+def _walk(folder: Path, output: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith(".") or path.name == "node_modules" or path.is_symlink():
+            continue
+        if path.is_dir() and path.resolve() != output:
+            yield from _walk(path, output)
+        elif path.is_file() and path.suffix != monolingual.REVIEW_LIST:
+            yield path
+
+
+def _suffix(path: Path) -> str:
+    if (suffix := suffix_of(path.name)) not in (".xml", ".ts"):
+        return suffix
+    with path.open("rb") as file:
+        return suffix_with_content(suffix, file.read(1 << 16))
+
+
+def _parts(path: Path) -> Iterator[tuple[str, re.Match[str] | None]]:
+    """Each part of the path, and the language's code in it."""
+    for number, part in enumerate(path.parts, start=1):
+        match = (_IN_FILE if number == len(path.parts) else _IN_FOLDER).fullmatch(part)
+        yield part, match if match and exists(base_of(match["code"])) else None
+
+
+def _renamed(path: Path, suffix: str, languages: Languages, is_in_place: bool) -> Path:
+    """With the target's code for the source's, in the spelling that the platform expects."""
+    code = re.sub("[-_]", "_" if suffix in (".properties", ".arb") else "-", languages.target)
+    if suffix == ".android":
+        code = re.sub("-(?=[A-Z]{2}$)", "-r", code)
+        code = code if re.fullmatch(r"\w+(-r\w\w)?", code) else "b+" + code.replace("-", "+")
+    if "_locales" in path.parts or path.name == "messages.json":
+        code = code.replace("-", "_")
+    parts, found = [], list(_parts(path))
+    for part, match in found:
+        if match and matches(languages.source, match["code"]):
+            part = part[: match.start("code")] + code + part[match.end("code") :]
+        parts.append(f"values-{code}" if part == "values" and suffix == ".android" else part)
+    # Java and .NET leave the code out of the source's name.
+    joint = {".properties": "_", ".resx": "."}.get(suffix)
+    if joint and is_in_place and not any(match for _, match in found):
+        return path.with_stem(path.stem + joint + code)
+    return Path(*parts)

@@ -1,0 +1,1 @@
+"""Documents and subtitles, a module for each format."""
