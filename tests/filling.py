@@ -20,10 +20,8 @@ class Shouting:
     def change(self, text):
         return re.sub(r"(<[^<>]*>|%\S*|\{[^{}]*\})|[^<%{]+", lambda m: m[1] or m[0].upper(), text)
 
-    def details(self, texts, limits=None):
+    def messages(self, texts):
         return [Translation(self.change(text), 70) for text in texts]
-
-    messages = details
 
 
 class Copying(Shouting):

@@ -1,7 +1,6 @@
 """Fill in the translations that a file lacks."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -19,7 +18,6 @@ from mtadapt.formats.streams import open_streams, writing
 from mtadapt.text.translation import Translation
 
 _BLOCK_TEXTS = 1000
-_LINE = re.compile(r"\S(?:[^\n\r\t]*\S)?")
 
 
 class Draft:
@@ -93,23 +91,9 @@ def _translate(engine: Engine, gaps: Sequence[Gap]) -> list[Translation]:
     done: dict[str, Translation] = {}
     progress = Progress("texts", len(texts))
     for block in in_blocks(texts, _BLOCK_TEXTS):
-        done.update(zip(block, _messages(engine, block), strict=True))
+        done.update(zip(block, engine.messages(block), strict=True))
         progress.advance(len(block))
     return [_checked(done[gap.text], gap.limit) for gap in gaps]
-
-
-def _messages(engine: Engine, texts: Sequence[str]) -> list[Translation]:
-    """Line breaks, tabs and outer spaces are kept."""
-    lines = [_LINE.findall(text) for text in texts]
-    outputs = iter(engine.details([line for each in lines for line in each]))
-
-    def join(text: str, parts: list[Translation]) -> Translation:
-        left = iter(parts)
-        worst = min(parts, key=lambda part: part.confidence, default=Translation("", 100))
-        warnings = tuple(dict.fromkeys(warning for part in parts for warning in part.warnings))
-        return worst._replace(text=_LINE.sub(lambda _: next(left).text, text), warnings=warnings)
-
-    return [join(t, [next(outputs) for _ in each]) for t, each in zip(texts, lines, strict=True)]
 
 
 def _checked(translation: Translation, limit: int | None) -> Translation:
