@@ -12,6 +12,8 @@ from mtadapt.engine.confidence import Calibration, Term
 from mtadapt.loading import load_translator
 from mtadapt.metrics.catalogue import bleu_scores
 from mtadapt.models.folder import copy_model, settings_of
+from mtadapt.models.memory.corrections import Corrections
+from mtadapt.models.memory.memory import Memory
 from mtadapt.report.findings import Provenance
 from mtadapt.report.outside import import_translation
 from mtadapt.report.shipping import ship
@@ -179,6 +181,15 @@ def test_chrf_has_a_say_in_what_is_shipped(tmp_path):
 def test_what_tuning_gained_on_the_dev_set_does_not_count(tmp_path, worse, expected):
     systems = {"tuned": GOOD, "network": [f"{line} y" for line in GOOD[:worse]] + GOOD[worse:]}
     assert shipped_of(tmp_path, systems, ["tuned"]) == expected
+
+
+def test_shipped_folder_takes_corrections_along_in_its_log_alone(tmp_path):
+    Corrections(tmp_path).learn([("my dog", "mi can")])
+    Memory.of([("my dog", "mi can")]).save(tmp_path / "a")
+    shipped_of(tmp_path, {"a": GOOD}, memory=pair_files(tmp_path / "memory", []))
+    moved = shutil.move(tmp_path / "model", tmp_path / "elsewhere")
+    assert load_translator(moved).translate(["my dog"]) == ["mi can"]
+    assert load_translator(moved, corrections=False).details(["my dog"])[0].origin == "machine"
 
 
 def test_shipped_folder_is_calibrated_and_holds_the_whole_memory(tmp_path):

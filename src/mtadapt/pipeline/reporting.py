@@ -52,7 +52,8 @@ def report_inputs(domain: DomainPlan) -> Inputs:
         outside = domain.settings.outside_systems
         files["test"] = translations(domain, "test", ["reference", *systems, *outside])
         files["details"] = details(domain, "test", systems)
-        files |= present(memory=_pairs(domain, "memory"))
+        if domain.settings.memory:
+            files["memory"] = _pairs(domain, "memory")
     if domain.dev:
         files["dev"] = translations(domain, "dev", ["reference", *systems])
     if domain.experiment.general.has("test"):

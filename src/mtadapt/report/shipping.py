@@ -11,6 +11,7 @@ from mtadapt.engine.confidence import Calibration
 from mtadapt.engine.corpora import read_details
 from mtadapt.metrics.catalogue import corpus_scores, make_metrics, sentence_scores
 from mtadapt.models.folder import copy_model
+from mtadapt.models.memory.corrections import Corrections
 from mtadapt.models.memory.memory import Memory
 
 log = logging.getLogger(__name__)
@@ -35,7 +36,8 @@ def ship(
     """`searches` names the candidates, in the order of their `models` and of their `details` on
     the dev set. `tuned` are those whose weights were fitted to it. Ties go to the first.
 
-    `set_aside` holds the pairs that were cut from the `memory` to be scored.
+    `set_aside` holds the pairs that were cut from the `memory` to be scored. `model` lies in
+    the domain's folder, whose corrections it takes along.
     """
     folders = dict(zip(searches, models, strict=True))
     best, calibration = next(iter(folders)), None
@@ -59,7 +61,8 @@ def ship(
     copy_model(folders[best], model, **({"search": search.model_dump()} if search else {}))
     if calibration:
         calibration.save(model)
-    if memory:
+    if memory:  # Even an empty one: a system's own holds corrections, which could not be undone.
         pairs = chain.from_iterable(map(read_pairs, filter(None, [memory, set_aside])))
         Memory.of(filter(all, pairs)).save(model)
+    Corrections(model.parent).copy_to(model)
     write_lines(choice, [best])

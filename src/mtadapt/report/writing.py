@@ -106,7 +106,7 @@ def write_summary(*, reports: list[Path], summary: Path, page: Path) -> None:
 
 def _try_out(model: Path, shipped: str, lines: list[str], languages: Languages) -> Trial:
     """What can be told without references, from lines that are new to the model."""
-    engine = load_translator(model)
+    engine = load_translator(model, corrections=False)
     lines = [line for line in lines if not engine.memory.exact(line)]
     lines = random.Random(0).sample(lines, min(len(lines), _LINES_WITHOUT_TEST))
     translations = engine.details(lines)
