@@ -5,6 +5,7 @@ join into the same line again. Stages that work on vocabulary take only the lowe
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
@@ -77,3 +78,8 @@ def is_repeating(line: str, counterpart: str) -> bool:
 
 def _most_repeats(line: str) -> int:
     return max(Counter(pairwise(line.lower().split())).values(), default=1)
+
+
+def without_accents(words: Iterable[str]) -> list[str]:
+    decomposed = (unicodedata.normalize("NFD", word.lower()) for word in words)
+    return ["".join(c for c in word if not unicodedata.combining(c)) for word in decomposed]

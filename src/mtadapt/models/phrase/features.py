@@ -22,6 +22,8 @@ STARTING_WEIGHTS = {
     "guessed although known": -0.15,
     "unlikeness of a guess": -0.15,
     "familiar cognate": -0.05,
+    "induced": 0.12,
+    "log chance of an induced word": 0.06,
     "corrected": 0.15,
     # Of an option in its context.
     "distortion": -0.022,
@@ -38,9 +40,9 @@ STARTING_WEIGHTS = {
 }
 NAMES = list(STARTING_WEIGHTS)
 
-WORDS, PHRASES, COPIED, GUESSED, UNLIKENESS, FAMILIAR, CORRECTED, DISTORTION, REORDERING = range(
-    NAMES.index("words"), NAMES.index("follows in order") + 1
-)
+WORDS, PHRASES, CORRECTED = map(NAMES.index, ("words", "phrases", "corrected"))
+OF_A_GUESS = slice(PHRASES + 1, CORRECTED)
+DISTORTION, REORDERING = map(NAMES.index, ("distortion", "follows in order"))
 GENERAL_MODEL, DOMAIN_MODEL = (NAMES.index(f"{n} language model") for n in ("general", "domain"))
 TABLE_SCORES, MODELS = WORDS, len(NAMES) - GENERAL_MODEL
 _LANGUAGE_MODEL_SHARES = np.array([0.4, 0.6])

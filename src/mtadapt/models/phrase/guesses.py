@@ -1,8 +1,8 @@
 """Translations that the table lacks, guessed from a domain's words. Its language model chooses."""
 
-import unicodedata
+import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from rapidfuzz import fuzz, process
 
 from mtadapt.models.phrase.model import PhraseModel
 from mtadapt.text.stems import stemmer
-from mtadapt.text.words import Keys, keys_of
+from mtadapt.text.words import Keys, keys_of, without_accents
 
 _SHORTEST = 4
 _LEAST_SIMILARITY = 66  # Out of 100.
@@ -25,13 +25,16 @@ class Guess(NamedTuple):
     guessed: bool = True  # Likewise.
     unlikeness: float = 0
     familiar: bool = False  # A cognate that the general corpus explains otherwise.
+    induced: bool = False
+    log_chance: float = 0  # Of an induced one.
 
 
 class Guesser:
     def __init__(self, model: PhraseModel, sources: Keys) -> None:
         """`sources` is that column of the table."""
         self.words = model.domain_words
-        self.spellings = _without_accents(self.words)
+        self.spellings = without_accents(self.words)
+        self.usual_case = {word.lower(): word for word in reversed(self.words)}
         self.model, self.sources = model, sources
         self.familiar = set(model.target_words)
         self.source_stem, self.target_stem = map(
@@ -44,16 +47,26 @@ class Guesser:
             self.target_forms[self.target_stem(word.lower())].append(word)
 
     def guess(self, word: str, is_known: bool) -> list[Guess]:
-        """The domain's words that look like `word`, or are forms of a translation of its forms."""
-        if len(word) < _SHORTEST or not word.isalpha() or not word[1:].islower():
+        """The domain's words that keep the company of `word`, look like it, or are forms of a
+        translation of its forms."""
+        if not word.isalpha() or word[1:] != word[1:].lower():
             return []
+        word = word.lower()
+        alike = (
+            chain(self._inflections(word), self._cognates(word)) if len(word) >= _SHORTEST else ()
+        )
         guesses: dict[str, Guess] = {}
-        for guess in chain(self._inflections(word.lower()), self._cognates(word.lower())):
+        for guess in chain(self._induced(word), alike):
             guesses.setdefault(guess.word, guess._replace(guessed=is_known))
         return list(guesses.values())
 
+    def _induced(self, word: str) -> Iterator[Guess]:
+        for translation, chance in self.model.induced.get(word, {}).items():
+            spelling = self.usual_case.get(translation, translation)
+            yield Guess(spelling, induced=True, log_chance=math.log(chance))
+
     def _cognates(self, word: str) -> Iterator[Guess]:
-        (spelling,) = _without_accents([word])
+        (spelling,) = without_accents([word])
         for _, similarity, at in process.extract(
             spelling,
             self.spellings,
@@ -76,8 +89,3 @@ class Guesser:
                     if not second and (form, other) != (word, known):
                         alike = fuzz.ratio(form, word) + fuzz.ratio(other, known)
                         yield Guess(other, int(row), unlikeness=1 - alike / 200)
-
-
-def _without_accents(words: Sequence[str]) -> list[str]:
-    decomposed = (unicodedata.normalize("NFD", word.lower()) for word in words)
-    return ["".join(c for c in word if not unicodedata.combining(c)) for word in decomposed]

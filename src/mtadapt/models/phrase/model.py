@@ -1,7 +1,7 @@
 """A phrase-based system as it is stored: plain arrays, which are mapped and not read."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,6 +21,8 @@ _NOT_IN_FORMAT_1 = {
     "seen once",
     "seen in the memory",
     "seen only in synthetic text",
+    "induced",
+    "log chance of an induced word",
     "corrected",
     "likeness to close matches",
     "likeness to hints",
@@ -38,13 +40,15 @@ class PhraseModel:
     weights: NDArray[np.float64]
     languages: Languages
     figures_are_alike: bool = True  # Whether it learned from text with one word for them all.
+    # Translations of words that were found in monolingual text, with their probabilities.
+    induced: dict[str, dict[str, float]] = field(default_factory=dict)
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         np.save(folder / _TABLE, self.table)
         np.save(folder / _GENERAL, self.general_model)
         np.save(folder / _DOMAIN, self.domain_model)
-        words = self.source_words, self.target_words, self.domain_words
+        words = self.source_words, self.target_words, self.domain_words, self.induced
         (folder / _WORDS).write_text(json.dumps(words))
         settings = {
             "languages": self.languages.model_dump(),
@@ -64,7 +68,7 @@ class PhraseModel:
             if settings["format_version"] == 1:
                 has_domain = len(settings["weights"]) + len(_NOT_IN_FORMAT_1) == len(NAMES)
                 settings, table = _from_format_1(settings, table)
-            sources, targets, guessable = json.loads((folder / _WORDS).read_bytes())
+            sources, targets, guessable, *induced = json.loads((folder / _WORDS).read_bytes())
             return cls(
                 table,
                 mapped(_GENERAL),
@@ -75,14 +79,15 @@ class PhraseModel:
                 in_order(settings["weights"]),
                 Languages(**settings["languages"]),
                 settings["figures_are_alike"],
+                *induced,  # Format 1 had none.
             )
 
 
 def _from_format_1(settings: dict[str, Any], old: Table) -> tuple[dict[str, Any], Table]:
     """It had fewer scores, which stay at zero, and its weights had no names."""
     table = np.zeros(len(old), ROW)
-    for field in ("source", "words", "orientations"):
-        table[field] = old[field]
+    for column in ("source", "words", "orientations"):
+        table[column] = old[column]
     table["scores"][:, : old["scores"].shape[1]] = old["scores"]
     names = (name for name in NAMES if name not in _NOT_IN_FORMAT_1)
     weights = STARTING_WEIGHTS | dict(zip(names, settings["weights"], strict=False))

@@ -14,7 +14,7 @@ from mtadapt.models.interface import Hypothesis, Translator, distinct
 from mtadapt.models.memory.memory import Memory
 from mtadapt.models.phrase import decoder
 from mtadapt.models.phrase.decoder import OPTION, Floats, Records
-from mtadapt.models.phrase.features import COPIED, FAMILIAR, PHRASES, WORDS
+from mtadapt.models.phrase.features import OF_A_GUESS, PHRASES, WORDS
 from mtadapt.models.phrase.guesses import Guess, Guesser
 from mtadapt.models.phrase.language_model import NO_MODEL, LanguageModel, rewarding
 from mtadapt.models.phrase.model import PhraseModel
@@ -55,7 +55,9 @@ class PhraseTranslator(Translator):
 
     def knows_word(self, word: str) -> bool:
         (key,) = keys_of([word.lower()])
-        return bool(self.sources.searchsorted(key, "right") > self.sources.searchsorted(key))
+        is_listed = self.sources.searchsorted(key, "right") > self.sources.searchsorted(key)
+        chances = self.model.induced.get(word.lower(), {}).values()
+        return bool(is_listed) or max(chances, default=0) > 0.5
 
     def propose(
         self, sentences: Sequence[str], count: int, hints: Hints | None = None
@@ -167,7 +169,7 @@ class PhraseTranslator(Translator):
         options["orientations"][rows < 0] = _UNKNOWN_ORIENTATIONS
         options["length"] = options["features"][:, WORDS] = 1
         for features, guess in zip(options["features"], guesses, strict=True):
-            features[COPIED : FAMILIAR + 1] = guess[2:]
+            features[OF_A_GUESS] = guess[2:]
         spellings = [guess.word for guess in guesses]
         options["words"] = keys_of(spellings)[:, None] * (np.arange(LONGEST_PHRASE) == 0)
         self.spellings.update(zip(options["words"][:, 0].tolist(), spellings, strict=True))
