@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import regex
 
-from mtadapt.config.corpora import Languages
+from mtadapt.engine.names import Names
 from mtadapt.engine.restoring import as_prose, restore
 from mtadapt.models.interface import MAX_CHARACTERS, Hypothesis
 from mtadapt.text.faults import is_faithful, is_garbled
@@ -31,11 +31,9 @@ class Attempt(NamedTuple):
 
 
 class Attempts:
-    def __init__(
-        self, sentence: Marked, is_shouted: bool, languages: Languages, knows: Callable[[str], bool]
-    ) -> None:
+    def __init__(self, sentence: Marked, is_shouted: bool, names: Names) -> None:
         self.sentence, self.is_shouted = sentence, is_shouted
-        self.languages, self.knows = languages, knows
+        self.names, self.languages = names, names.model.languages
         self.garbled: Translation | None = None  # The first that was faithful, but read badly.
 
     def __iter__(self) -> Iterator[Attempt]:
@@ -46,8 +44,7 @@ class Attempts:
             yield self._whole([], 1)
         tried = list[list[str]]()
         for shown in self._views():
-            is_readable = all(map(self.knows, "".join(shown).replace(" ", ""))) or not tried
-            if is_readable and shown not in tried and len(self._showing(shown)) <= MAX_CHARACTERS:
+            if shown not in tried and len(self._showing(shown)) <= MAX_CHARACTERS:
                 yield self._whole(shown, HYPOTHESES, "retried" if tried else "")
                 tried.append(shown)
         clauses = _CLAUSE.findall(self.sentence.text)
@@ -58,20 +55,25 @@ class Attempts:
     def _views(self) -> Iterator[list[str]]:
         """What the model sees in the place of each span, at each attempt."""
         spans = self.sentence.spans
-        yield self._numbered(2, lambda span: span.text if _reads_as_prose(span) else span.sample)
+        yield self._numbered(2, lambda span: span.text if self._is_prose(span) else span.sample)
         if any(span.kind == Kind.TERM for span in spans):
-            yield self._numbered(
-                2, lambda span: span.output if _reads_as_prose(span) else span.sample
-            )
-        yield [f"{{{index}}}" for index in range(len(spans))]
+            yield self._numbered(2, lambda s: s.output if self._is_prose(s) else s.sample)
+        if self.names.knows("{"):
+            yield [f"{{{index}}}" for index in range(len(spans))]
         yield self._numbered(13, lambda span: span.text)
         yield self._numbered(13, lambda _: "")
+
+    def _is_prose(self, span: Span) -> bool:
+        """Whether the model can copy it, and the words around it may agree with it."""
+        if span.kind == Kind.NAME:
+            return span.text.isalpha() and self.names.is_word(span.text)
+        return span.kind == Kind.TERM or bool(_SMALL_NUMBER.fullmatch(span.text))
 
     def _numbered(self, first: int, show: Callable[[Span], str]) -> list[str]:
         """A number stands in for each span that is not shown, as models copy numbers well."""
         texts = [" ".join(show(span).split()) for span in self.sentence.spans]
         free = (str(number) for number in count(first) if str(number) not in texts)
-        return [text if text and all(map(self.knows, text)) else next(free) for text in texts]
+        return [text if text and all(map(self.names.knows, text)) else next(free) for text in texts]
 
     def _showing(self, shown: Sequence[str]) -> str:
         line, *rest = HOLE.split(self.sentence.text)
@@ -101,9 +103,8 @@ class Attempts:
 
         def finish(proposals: list[list[Hypothesis]]) -> Translation:
             outputs = map(self._best_clause, clauses, proposals)
-            line = self._around(
-                HOLE.split(_CLAUSE.sub(lambda _: next(outputs), self.sentence.text))
-            )
+            text = _CLAUSE.sub(lambda _: next(outputs), self.sentence.text)
+            line = self._around(HOLE.split(text))
             source = self.sentence.untranslated
             if self.garbled and is_garbled(source, line, self.languages):
                 return self.garbled
@@ -140,8 +141,3 @@ class Attempts:
 
     def _cased(self, prose: str) -> str:
         return prose.upper() if self.is_shouted else prose
-
-
-def _reads_as_prose(span: Span) -> bool:
-    """Whether the words around it may agree with it."""
-    return span.kind == Kind.TERM or bool(_SMALL_NUMBER.fullmatch(span.text))

@@ -13,6 +13,7 @@ _SAMPLES = {"zero": "0", "=0": "0", "one": "1", "=1": "1", "two": "2", "=2": "2"
 _SEVERAL = "12"
 
 _TOKEN = regex.compile(r"\{[\w $.,]++\}|[\w'’-]++|(?s:.)")
+_LAST_APOSTROPHE = regex.compile(r"(?<![{}'])'$")  # It would quote the closing brace.
 _IS_SYNTAX = regex.compile(r"[{}#<>%*`\[\]]|.*'").fullmatch
 
 
@@ -46,7 +47,10 @@ class Branches(NamedTuple):
         start = _shared(tokens) if has_before else 0
         end = _shared([each[start:][::-1] for each in tokens]) if has_after else 0
         bodies = ["".join(each[start : len(each) - end]) for each in tokens]
-        inside = (syntax + body for syntax, body in zip(self.frame, [*bodies, ""], strict=True))
+        inside = (
+            syntax + _LAST_APOSTROPHE.sub("’", body)
+            for syntax, body in zip(self.frame, [*bodies, ""], strict=True)
+        )
         return "".join([*tokens[0][:start], *inside, *tokens[0][len(tokens[0]) - end :]])
 
 

@@ -22,11 +22,13 @@ class Term(NamedTuple):
     weight: float
 
 
-# Fitted to the quick start's network and phrase-based system, on the dev sets of three domains.
+# Fitted to the quick start's models, on the dev sets of three domains.
 _BUILT_IN = {
     "mean_log_probability": Term(-0.81, 29),
     "phrase_score": Term(-0.61, 31),
     "phrases": Term(0.68, -17),
+    "agreement": Term(0.78, 5),
+    "log_probability_per_character": Term(-0.49, 5),
     "carried_over": Term(0.03, 33),
     "unknown_words": Term(0.26, -18),
     "one_word": Term(0.02, 12),

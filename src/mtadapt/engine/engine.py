@@ -91,6 +91,7 @@ class Engine:
     def messages(self, texts: Sequence[str]) -> list[Translation]:
         """As `details`, for texts whose line breaks are kept."""
         with self._turn:
+            self._names.is_word.cache_clear()  # A correction may have taught the model a word.
             done = {text: self._without_model(text) for text in texts}
             layouts = {text: self._layout.of(visible(text)) for text in done if not done[text]}
             sentences = dict.fromkeys(chain.from_iterable(map(sentences_in, layouts.values())))
@@ -125,7 +126,9 @@ class Engine:
         )
         origins = {found.origin for found in sentences.values()}
         may_differ = "memory" in origins or any(Kind.TERM in each.text for each in sentences)
-        if _UNFAITHFUL.intersection(faults) and not may_differ:
+        if _UNFAITHFUL.intersection(faults) and not (
+            may_differ and has_same_syntax(source, line, self.languages)
+        ):
             # Sentences that are sound by themselves have run together into new syntax.
             line, faults, fallback = source, [Fault.UNTRANSLATED], "copied"
         warnings = (*map(str, faults), *["translated in pieces"] * (fallback == "pieces"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from enum import Enum, auto
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import regex
@@ -56,7 +56,7 @@ class Names:
     def __init__(self, model: Translator) -> None:
         self.model = model
         self.knows = cache(model.knows)
-        self.is_word = lru_cache(100_000)(model.knows_word)
+        self.is_word = cache(model.knows_word)
         self._source_tells, self._target_tells = (
             base_of(code) not in _CAPITALISES_NOUNS for code in model.languages.codes
         )

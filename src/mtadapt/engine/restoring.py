@@ -17,8 +17,8 @@ from mtadapt.text.spans import SYMBOL, SYNTAX, Kind
 from mtadapt.text.typography import capitalised
 from mtadapt.text.words import UNSPACED
 
-# What prose cannot have, as the source's prose has none. 3月 is the name of a month.
-_STRAY = regex.compile(rf"{SYMBOL}|\d(?!\d?[月월])|&(?=\S)|(?<=\S)&")
+# What prose cannot have, as the source's prose has none. But n° is a word, and 3月 is a month.
+_STRAY = regex.compile(rf"(?!°){SYMBOL}|\d(?!\d?[月월])|&(?=\S)|(?<=\S)&")
 _IS_LETTER = regex.compile(rf"(?![{UNSPACED}])[\p{{L}}\p{{M}}\p{{N}}]").match
 _HAS_LETTER = regex.compile(r"\p{L}").search
 _FILLED_IN_TURN = re.compile(r"<|\]\(|\*\*|%(?![(%<{]|L?\d+(?:\$|$)|\w\w+%)|\{[}:!%]")
@@ -46,28 +46,16 @@ def restore(
         return None
     edges = [0, *(edge for place in places for edge in place[:2]), len(output)]
     prose = [output[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    ordered = [place.span for place in places if _keeps_order(sentence.spans[place.span])]
-    if ordered != sorted(ordered) or any(map(_STRAY.search, prose)):
+    if not (_is_in_order(sentence, places) and _is_prose(sentence, prose)):
         return None
-    if "".join(prose).count("&") > sentence.text.count("&"):
+    if not (spaced := _spaced(sentence, places, prose)):
         return None
-    if _HAS_LETTER(sentence.text) and not any(map(_HAS_LETTER, prose)):
-        return None
-    around = HOLE.split(sentence.text)
-    for at, place in enumerate(places):
-        span, before, after = sentence.spans[place.span], *around[place.span : place.span + 2]
-        if _is_torn_off(before[-1:], before, prose[at]) or _is_torn_off(
-            after[:1], after, prose[at + 1]
-        ):
-            return None
-        prose[at : at + 2] = _spaced(span, before[-1:], after[:1], prose[at], prose[at + 1])
-    for at, (one, other) in enumerate(pairwise(places), 1):
-        if not prose[at] and (other.span != one.span + 1 or around[other.span]):
-            prose[at] = " "  # They did not touch in the source.
-    texts = [cased(p.text) if sentence.spans[p.span].kind == Kind.TERM else p.text for p in places]
-    if texts and not prose[0] and sentence.spans[places[0].span].kind == Kind.TERM:
-        texts[0] = capitalised(texts[0]) if sentence.source[0].isupper() else texts[0]
-    line = "".join(cased(text) + span for text, span in zip(prose, [*texts, ""], strict=True))
+    line = cased(spaced[0])
+    for place, after in zip(places, spaced[1:], strict=True):
+        text = place.text
+        if sentence.spans[place.span].kind == Kind.TERM:
+            text = cased(capitalised(text) if not line and sentence.source[0].isupper() else text)
+        line += text + cased(after)
     return line if is_faithful(sentence.untranslated, line, languages) else None
 
 
@@ -94,9 +82,8 @@ def _places(
         if not found:
             return
         start, end = found
-        yield _Place(
-            start, end, index, spellings[0] if is_stand_in else _spelled(span, output[start:end])
-        )
+        text = spellings[0] if is_stand_in else _spelled(span, output[start:end])
+        yield _Place(start, end, index, text)
         left = left[:start] + "\0" * (end - start) + left[end:]
 
 
@@ -129,21 +116,48 @@ def _find_inflected(term: str, output: str, language: str) -> tuple[int, int] | 
     return None
 
 
-def _keeps_order(span: Span) -> bool:
-    is_filled_in_turn = span.kind != Kind.FIGURE and _FILLED_IN_TURN.search(span.text)
-    return span.kind in _MARKUP or bool(is_filled_in_turn)
+def _is_in_order(sentence: Marked, places: list[_Place]) -> bool:
+    """Markup, and placeholders that are filled in turn, may not change places."""
+    fixed = [
+        place.span
+        for place in places
+        if (span := sentence.spans[place.span]).kind in _MARKUP
+        or (span.kind != Kind.FIGURE and _FILLED_IN_TURN.search(span.text))
+    ]
+    return fixed == sorted(fixed)
+
+
+def _is_prose(sentence: Marked, prose: list[str]) -> bool:
+    return (
+        any(map(_HAS_LETTER, prose))
+        and not any(map(_STRAY.search, prose))
+        and "".join(prose).count("&") <= sentence.text.count("&")
+    )
+
+
+def _spaced(sentence: Marked, places: list[_Place], prose: list[str]) -> list[str] | None:
+    """The prose, touching each span as the source's did, if it can."""
+    around, prose = HOLE.split(sentence.text), list(prose)
+    for at, place in enumerate(places):
+        before, after = around[place.span : place.span + 2]
+        left, right = before[-1:], after[:1]
+        if _is_torn_off(left, before, prose[at]) or _is_torn_off(right, after, prose[at + 1]):
+            return None
+        prose[at : at + 2] = _touching(sentence.spans[place.span], left, right, *prose[at : at + 2])
+    for at, (one, other) in enumerate(pairwise(places), 1):
+        touched = other.span == one.span + 1 and not around[other.span]
+        prose[at] = prose[at] or " " * (not touched)
+    return prose
 
 
 def _is_torn_off(neighbour: str, source: str, output: str) -> bool:
     """Whether the words that a span was glued to are gone, as those of a link may be."""
-    least = min(len(source.encode()) // 3, 5)
-    return bool(_IS_LETTER(neighbour)) and (
-        not _HAS_LETTER(output) or len(output.strip().encode()) < least
-    )
+    is_short = len(output.strip().encode()) < min(len(source.encode()) // 3, 5)
+    return bool(_IS_LETTER(neighbour)) and (is_short or not _HAS_LETTER(output))
 
 
-def _spaced(span: Span, left: str, right: str, before: str, after: str) -> list[str]:
-    """The prose before and after a span, which touches it as `left` and `right` did its source."""
+def _touching(span: Span, left: str, right: str, before: str, after: str) -> list[str]:
+    """The prose before and after a span, whose neighbours in the source were `left` and `right`."""
     glues_left, glues_right = bool(_IS_LETTER(left)), bool(_IS_LETTER(right))
     if span.kind in _MARKUP and not (glues_left or glues_right):
         glues_left, glues_right = bool(left.strip()), bool(right.strip())
@@ -151,7 +165,7 @@ def _spaced(span: Span, left: str, right: str, before: str, after: str) -> list[
         before = before.rstrip()
     elif _IS_LETTER(before[-1:]):
         before += " "
-    elif before.endswith("'") and left != "'" and span.text[0] in "{#":
+    if before.endswith("'") and left != "'" and span.text[0] in "{#<":
         before = before[:-1] + "’"  # In ICU, l'{name} would quote the brace.
     if glues_right:
         after = capitalised(after.lstrip()) if right.isupper() else after.lstrip()

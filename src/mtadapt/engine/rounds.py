@@ -19,7 +19,7 @@ def translate_sentences(
     for sentence, shown in zip(sentences, ordinary, strict=True):
         is_shouted = sentence in shouted
         shown = _with_names_in_capitals(shown, sentence) if is_shouted else shown
-        left[sentence] = iter(Attempts(shown, is_shouted, model.languages, names.knows))
+        left[sentence] = iter(Attempts(shown, is_shouted, names))
     done = {}
     while left:
         attempts = {sentence: next(each) for sentence, each in left.items()}

@@ -11,7 +11,7 @@ from mtadapt.config.corpora import Languages
 from mtadapt.text.inflection import is_form_of, plural_of
 from mtadapt.text.spans import Found, Kind
 from mtadapt.text.stems import stemmer
-from mtadapt.text.typography import straight, visible
+from mtadapt.text.typography import straight, tidy, visible
 from mtadapt.text.words import UNSPACED
 
 TOKEN = regex.compile(rf"(?V1)[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}]]+|\S")
@@ -21,6 +21,12 @@ class _Entry(NamedTuple):
     tokens: list[str]
     translation: str | None  # None to keep it.
     inflects: bool = False  # Whether any form matches, where the forms cannot be listed.
+    is_plural: bool = False
+
+    @property
+    def minds_case(self) -> bool:
+        """A term with capitals matches only those capitals."""
+        return not "".join(self.tokens).islower()
 
 
 class Terms:
@@ -33,22 +39,24 @@ class Terms:
     ) -> None:
         self.language, self.is_word = languages.source, is_word
         self.entries = defaultdict[str, list[_Entry]](list)
-        pairs = [(term, None) for term in keep] + [(t, to.strip()) for t, to in glossary.items()]
-        terms = [(normalise(visible(term)), to) for term, to in pairs if to != ""]
+        terms = [(term, None) for term in keep] + [
+            (t, to) for t, to in glossary.items() if to.strip()
+        ]
         for term, translation in terms:
-            self._add(term, translation, bool(translation) and not plural_of(term, self.language))
-        for term, translation in terms:
-            if term and (plural := plural_of(term, self.language)):
-                self._add(
-                    plural,
-                    translation and (plural_of(translation, languages.target) or translation),
-                )
+            self._add(normalise(visible(term)), translation and tidy(translation), languages.target)
         for entries in self.entries.values():
-            entries.sort(key=lambda e: (-len(e.tokens), "".join(e.tokens).islower()))
+            entries.sort(key=lambda e: (-len(e.tokens), e.is_plural, not e.minds_case))
 
-    def _add(self, term: str, translation: str | None, inflects: bool = False) -> None:
-        if tokens := TOKEN.findall(straight(term)):
-            self.entries[self._key(tokens[0])].append(_Entry(tokens, translation, inflects))
+    def _add(self, term: str, translation: str | None, target: str) -> None:
+        if not (tokens := TOKEN.findall(straight(term))):
+            return
+        plural = plural_of(term, self.language)
+        entries = [_Entry(tokens, translation, inflects=bool(translation and not plural))]
+        if plural:
+            translation = translation and (plural_of(translation, target) or translation)
+            entries.append(_Entry(TOKEN.findall(straight(plural)), translation, is_plural=True))
+        for entry in entries:
+            self.entries[self._key(entry.tokens[0])].append(entry)
 
     def _key(self, token: str) -> str:
         return stemmer(self.language)(token.casefold())
@@ -69,9 +77,9 @@ class Terms:
         matches = list(TOKEN.finditer(straight(line)))
         tokens, is_shouted = [match[0] for match in matches], line.isupper()
         for at, first in enumerate(matches):
-            for entry in (
-                () if first.start() in inside else self.entries.get(self._key(first[0]), ())
-            ):
+            if first.start() in inside:
+                continue
+            for entry in self.entries.get(self._key(first[0]), ()):
                 written = tokens[at : at + len(entry.tokens)]
                 end = matches[at + len(written) - 1].end()
                 # In CONTACT US, the capitals are the line's and not the term's.
@@ -84,16 +92,12 @@ class Terms:
                     break
 
     def _is_match(self, written: list[str], entry: _Entry) -> bool:
-        """A term with capitals matches only those capitals."""
-        minds_case = not "".join(entry.tokens).islower()
         for word, token in zip(written, entry.tokens, strict=True):
-            if (
-                minds_case
-                and word[: len(token) - entry.inflects] != token[: len(token) - entry.inflects]
-            ):
-                return False
-            if word.casefold() != token.casefold() and not (
-                entry.inflects and is_form_of(word, token, self.language)
-            ):
+            if entry.inflects:
+                is_same = is_form_of(word, token, self.language)
+                has_its_case = word[0] == token[0] and word.startswith(token[:-1])
+            else:
+                is_same, has_its_case = word.casefold() == token.casefold(), word == token
+            if not is_same or (entry.minds_case and not has_its_case):
                 return False
         return True
