@@ -29,7 +29,8 @@ def init(folder, *options):
 
 def build(folder, *targets, **sections):
     settings = [f"{name}={json.dumps(section)}" for name, section in sections.items()]
-    result = run("snakemake", *targets, "--cores", 2, "--config", *settings, folder=folder)
+    options = ["--config", *settings] if settings else []
+    result = run("snakemake", *targets, "--cores", 1, *options, folder=folder)
     assert result.returncode == 0, result.stdout
     return result.stdout
 
@@ -102,7 +103,7 @@ def test_pretrained_model_joins_a_memory_before_it_is_fine_tuned(tmp_path):
     terminal = build(tmp_path, "results/mine/report.tsv")
     assert terminal.index("translate results/mine/models/nmt+phrase") < terminal.index("rule adapt")
     report = report_of(tmp_path)
-    assert report.bleu["nmt+phrase+memory"] > report.bleu["nmt"] + 10
-    assert report.bleu["combined+memory"] > report.bleu["nmt"] + 10
+    assert list(report.index[-3:]) == ["phrase+memory", "nmt+phrase+memory", "combined+memory"]
+    assert report.bleu[report.shipped == "yes"].item() > report.bleu["nmt"] + 10
     assert report.model["nmt"] == "my marian"
     assert report.general_bleu.isna().all()

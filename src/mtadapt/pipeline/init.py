@@ -32,7 +32,7 @@ training: {epochs: 2}
 network: {dropout: 0}
 ensemble: {members: 1}"""
 _FOR_A_MEMORY = """
-# A network learns from the memory in about ten minutes on two cores. More epochs improve it.
+# A network learns from the memory for as many epochs as suit two cores. More improve it.
 subwords: {{merges: 4000}}
 training: {{epochs: {epochs}}}"""
 _COMMENTS = {

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 from contextlib import suppress
 from functools import cache
-from importlib.metadata import PackageNotFoundError, requires, version
+from importlib.metadata import PackageNotFoundError, distributions, version
 
 from xxhash import xxh3_64
 
@@ -25,8 +25,10 @@ def code_version(without: Container[str]) -> str:
 @cache
 def _library_versions() -> str:
     versions = []
-    for requirement in requires("mtadapt") or []:
-        if "dev" not in requirement.partition("extra ==")[2]:
-            with suppress(PackageNotFoundError):
-                versions.append(version(re.split(r"[^\w.-]", requirement)[0]))
+    # A job's conda environment has only a link to mtadapt. No job needs the version, though.
+    for installed in distributions(name="mtadapt"):
+        for requirement in installed.requires or []:
+            if "dev" not in requirement.partition("extra ==")[2]:
+                with suppress(PackageNotFoundError):
+                    versions.append(version(re.split(r"[^\w.-]", requirement)[0]))
     return " ".join(versions)
