@@ -8,7 +8,7 @@ from importlib.metadata import version
 
 from mtadapt.base.errors import InputError
 from mtadapt.base.startup import collect_garbage_rarely
-from mtadapt.cli import convert, init, kept, learn, score, translate
+from mtadapt.cli import convert, init, kept, learn, score, serve, translate
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -30,7 +30,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=version("mtadapt"))
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for module in (init, translate, learn, score, convert, kept):
+    for module in (init, translate, learn, serve, score, convert, kept):
         name, summary = module.__name__.rpartition(".")[2], module.SUMMARY
         command = commands.add_parser(name, help=summary.replace("%", "%%"), description=summary)
         module.add_arguments(command)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mtadapt.base.errors import InputError
-from mtadapt.base.lines import Pair
+from mtadapt.base.lines import Pair, normalise
 from mtadapt.cli.options import add_file_options, file_from
 
 if TYPE_CHECKING:
@@ -66,16 +66,23 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _learn(corrections: "Corrections", pairs: list[Pair], languages: "Languages") -> None:
-    new = corrections.learn(pairs)
+    from mtadapt.text.faults import has_same_syntax
+
+    sound, faulty = list[Pair](), list[Pair]()
+    for pair in pairs:
+        (sound if has_same_syntax(*pair, languages) else faulty).append(pair)
+    new = corrections.learn(sound)
     print(f"Learned {_counted(len(new))}; the log is {corrections.path}.")
-    if known := len(pairs) - len(new):
+    if known := len(sound) - len(new):
         print(f"Passed over {known:,} that were known, or corrected again further on.")
+    if faulty:
+        print(f"Left out {len(faulty):,} that change a placeholder or tag: {_shown(faulty)}")
 
 
 def _undo(corrections: "Corrections", pairs: list[Pair] | None) -> None:
     if not (undone := corrections.undo(pairs)):
         raise InputError("None of these was learned." if pairs else "There is nothing to undo.")
-    print(f"Undid {_counted(len(undone))}, ending with: {' → '.join(undone[-1])}")
+    print(f"Undid {_counted(len(undone))}: {_shown(undone)}")
 
 
 def _export(corrections: "Corrections", path: Path, languages: "Languages") -> None:
@@ -90,3 +97,7 @@ def _export(corrections: "Corrections", path: Path, languages: "Languages") -> N
 
 def _counted(count: int) -> str:
     return f"{count:,} correction{'s' * (count != 1)}"
+
+
+def _shown(pairs: list[Pair]) -> str:
+    return " → ".join(map(normalise, pairs[0])) + ", and others" * (len(pairs) > 1)

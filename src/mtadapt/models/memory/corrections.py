@@ -24,6 +24,8 @@ LOG = "corrections.jsonl"
 
 _SIGNS_OF_A_DOMAIN = ("counts.tsv", "shipped.txt", "../.store")
 
+Stamp = tuple[int, int, int] | None  # It changes when its file does.
+
 
 class Entry(NamedTuple):
     time: str  # Entries that were made together share it.
@@ -55,11 +57,14 @@ class Corrections:
         """The winning correction of each source, in order."""
         return [entry for entry in self._standing if self._by_source[entry.source][-1] is entry]
 
-    def refresh(self) -> bool:
-        """Reads the log again if someone else has changed it, and says whether."""
-        if has_changed := self._stamp() != self._seen:
+    @property
+    def is_behind(self) -> bool:
+        """Whether someone else has changed the log."""
+        return self._stamp() != self._seen
+
+    def refresh(self) -> None:
+        if self.is_behind:
             self._read()
-        return has_changed
 
     def learn(self, pairs: Iterable[Pair]) -> list[Pair]:
         """Gives those that were new."""
@@ -88,25 +93,25 @@ class Corrections:
     def copy_to(self, model: Path) -> None:
         """In place of any log that a newly built model has."""
         (model / LOG).unlink(missing_ok=True)
-        if self._entries:
-            _write(model / LOG, "wb", self._entries)
+        if self.entries:
+            _write(model / LOG, "wb", self.entries)
 
     @property
     def _paths(self) -> list[Path]:
         own = [self._folder / LOG] if (self._folder / SETTINGS).exists() else []
         return list(dict.fromkeys([self.path, *own]))
 
-    def _stamp(self) -> list[tuple[int, int, int] | None]:
-        return list(map(_stamp_of, self._paths))
+    def _stamp(self) -> list[Stamp]:
+        return list(map(stamp_of, self._paths))
 
     def _read(self) -> None:
         stamp = self._stamp()  # First, so that a change during the reading is noticed later.
         contents = {_content_of(path): path for path in self._paths}
-        self._entries = list(dict.fromkeys(chain(*map(_parsed, contents, contents.values()))))
+        self.entries = list(dict.fromkeys(chain(*map(_parsed, contents, contents.values()))))
         self._can_append = len(contents) == 1 and all(c.endswith(b"\n") for c in contents)
         self._standing: dict[Entry, None] = {}
         self._by_source = defaultdict[str, list[Entry]](list)
-        for entry in self._entries:
+        for entry in self.entries:
             self._apply(entry)
         self._seen = stamp
 
@@ -137,7 +142,7 @@ class Corrections:
         for copy in copies:
             with suppress(FileNotFoundError):  # The workflow has just deleted the model.
                 self._save(copy, new)
-        self._entries += new
+        self.entries += new
         for entry in new:
             self._apply(entry)
         self._seen, self._can_append = self._stamp(), True
@@ -148,7 +153,7 @@ class Corrections:
             return
         # The log is new, or ends in a torn line, or its two copies differ.
         with replacing(path) as partial:
-            _write(partial, "wb", chain(self._entries, new))
+            _write(partial, "wb", chain(self.entries, new))
         _sync_folder(path.parent)
 
 
@@ -166,14 +171,15 @@ def _plain(pair: Pair) -> Pair:
 
 
 def _cleaned(pair: Pair) -> Pair:
-    """A translation keeps its line breaks and its special spaces."""
+    """A translation keeps its special spaces, and its line breaks if its source has any."""
     if not all(plain := _plain(pair)):
         raise InputError("A correction needs both a source and a translation.")
     target = re.sub(r"\S+", lambda word: normalise(word[0]), pair[1])
-    return plain[0], "\n".join(target.strip().splitlines())
+    line_break = "\n" if "\n" in pair[0].strip() else " "
+    return plain[0], line_break.join(target.strip().splitlines())
 
 
-def _stamp_of(path: Path) -> tuple[int, int, int] | None:
+def stamp_of(path: Path) -> Stamp:
     with suppress(FileNotFoundError):
         status = path.stat()
         return status.st_ino, status.st_size, status.st_mtime_ns

@@ -1,0 +1,1 @@
+"""`mtadapt serve`: the protocols that translators' tools speak, and a page for reviewing."""
