@@ -160,7 +160,7 @@ def test_model_may_inflect_a_term():
 
 
 def test_memory_gives_lines_and_sentences_unless_they_break_placeholders():
-    pairs = [("Your cart.", "Tu\xa0cesta."), ("Open %s", "Abre %d"), ("E&xit", "Sa&lir")]
+    pairs = [("Your cart.", "Tu\xa0cesta."), ("Open %s", "Abre %d"), ("E&xit", "Sa&lir\n")]
     engine = dictionary_engine(memory=Memory.of(pairs))
     found = engine.details(["Your cart.", "E&xit", "Your cart. Done.", "Open %s"])
     assert [(t.text, t.origin) for t in found] == [
@@ -257,3 +257,18 @@ def test_details_are_written_and_fallbacks_counted(tmp_path, caplog):
         write_translation(engine, lines, 3, tmp_path / "out", None, tmp_path / "details")
     assert read_details(tmp_path / "details") == engine.details(lines)
     assert "Fallbacks: none 2, pieces 1" in caplog.text
+
+
+def test_slow_model_still_logs_progress(tmp_path, caplog, monkeypatch):
+    monkeypatch.setattr("mtadapt.engine.corpora.SECONDS_BETWEEN_LINES", 0.001)
+
+    def slow(line):
+        for _ in range(5000):
+            if "Translating lines 1 to 1 of 1" in caplog.text:
+                return "logged"
+            time.sleep(0.001)
+        return "silent"
+
+    with caplog.at_level(logging.INFO):
+        write_translation(Engine(Scripted(slow)), ["hello"], 1, tmp_path / "out", None)
+    assert (tmp_path / "out").read_text() == "logged\n"

@@ -24,18 +24,21 @@ class Term(NamedTuple):
 
 # Fitted to the quick start's models, on the dev sets of three domains.
 _BUILT_IN = {
-    "mean_log_probability": Term(-0.81, 29),
-    "phrase_score": Term(-0.61, 31),
-    "phrases": Term(0.68, -17),
-    "agreement": Term(0.78, 5),
-    "log_probability_per_character": Term(-0.49, 5),
-    "carried_over": Term(0.03, 33),
-    "unknown_words": Term(0.26, -18),
-    "one_word": Term(0.02, 12),
-    "shortness": Term(0.04, -43),
-    "repeated": Term(0.03, -5),
-    "fell_back": Term(0.14, -3),
-    "remembered": Term(0, 30),  # Not fitted: no dev line is in a memory.
+    "mean_log_probability": Term(-0.81, 33),
+    "phrase_score": Term(-0.61, 44),
+    "phrases": Term(0.68, -10),
+    "agreement": Term(0.78, 7),
+    "log_probability_per_character": Term(-0.49, 4),
+    "log_words": Term(1.92, -11),
+    "log_characters": Term(3.8, 12),
+    "one_word": Term(0.02, 6),
+    "likeness": Term(0.56, 22),
+    "shortness": Term(0.04, -37),
+    "longness": Term(0.09, 10),
+    "copied_words": Term(0.14, -7),
+    "unknown_words": Term(0.24, -23),
+    "carried_over": Term(0.03, 39),
+    "repeated": Term(0.02, -5),
 }
 
 
@@ -70,6 +73,8 @@ class Calibration(NamedTuple):
             for name, value in translation.signals.items()
             if (term := self.terms.get(name))
         )
+        # The share that came from a memory is right, and no dev set has any to learn that from.
+        expected += translation.signals.get("remembered", 0) * (100 - expected)
         return translation._replace(confidence=round(min(max(expected, 0), 100)))
 
     def save(self, folder: Path) -> None:

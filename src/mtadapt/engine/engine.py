@@ -106,10 +106,14 @@ class Engine:
     def _remembered(self, text: str) -> Translation | None:
         if not len(self.memory) or not text.strip():
             return None
-        stored = self.memory.exact(text) or self.memory.exact(visible(text))
-        if not stored or ("\n" in stored.strip()) != ("\n" in text.strip()):
-            return None
-        if not has_same_syntax(text, stored, self.languages):
+        stored = next(
+            filter(None, map(self.memory.exact, dict.fromkeys([text, visible(text)]))), ""
+        )
+        if "\n" not in text.strip():
+            stored = _LINE_BREAK.sub(" ", stored)
+        elif "\n" not in stored.strip():
+            return None  # Its lines may still be found one by one.
+        if not (stored and has_same_syntax(text, stored, self.languages)):
             return None
         before, _, after = text.partition(text.strip())
         return Translation(before + stored.strip() + after, 100, "memory")

@@ -4,6 +4,8 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Mapping
 
+from rapidfuzz.distance import Indel
+
 from mtadapt.text.faults import Fault
 from mtadapt.text.marked import Marked
 from mtadapt.text.translation import Translation
@@ -37,6 +39,9 @@ def _signals(
     return {
         **translation.signals,
         "log_words": math.log(count),
+        "log_characters": math.log(len(sentence.text)),
+        "is_sentence": source[-1] in ".!?。",
+        "likeness": Indel.normalized_similarity(sentence.text.lower(), translation.text.lower()),
         "one_word": count == 1,
         "shortness": max(-ratio, 0),
         "longness": max(ratio, 0),
