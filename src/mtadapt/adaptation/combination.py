@@ -33,7 +33,6 @@ def combine(
     search: SearchSettings | None,
     model: Path,
     dev: Bitext | None = None,
-    general_dev: Bitext | None = None,
 ) -> None:
     """The memory of `phrase`, if it has one, becomes that of `model`."""
     copy_model(network, model / NETWORK, **({"search": search.model_dump()} if search else {}))

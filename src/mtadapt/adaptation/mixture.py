@@ -11,6 +11,7 @@ from mtadapt.base.lines import Bitext, Pair, read_pairs, write_pairs
 from mtadapt.config.stages import CleaningSettings
 from mtadapt.corpus.fingerprints import fingerprint_files
 from mtadapt.corpus.sieve import HELD_OUT, Sieve, write_counts
+from mtadapt.text.typography import straight
 from mtadapt.text.words import WORD, is_repeating, vocabulary_of
 
 _REPLAY_SHARE = 0.2
@@ -39,6 +40,7 @@ def mix_synthetic(
         sieves.append(_sift("back-translated", back_translated, held_out, cleaning))
         rng, kept = random.Random(0), compress(read_pairs(back_translated), sieves[-1].kept)
         mixture += [(vary_case(source, rng), target) for source, target in kept]
+    mixture = [(straight(source), target) for source, target in mixture]
     write_pairs(pairs, with_replay(mixture, general))
     write_counts(counts, sieves)
 
@@ -61,7 +63,8 @@ def clean_memory(memory: Bitext, cleaning: CleaningSettings, held_out: list[Path
     sieve = Sieve.of("memory", memory)
     sieve.clean(cleaning)
     sieve.drop_matches(HELD_OUT, fingerprint_files(held_out))
-    return list(compress(read_pairs(memory), sieve.kept))
+    # The engine shows a model straight quotes only.
+    return [(straight(s), target) for s, target in compress(read_pairs(memory), sieve.kept)]
 
 
 def with_replay(mixture: list[Pair], general: Bitext) -> list[Pair]:

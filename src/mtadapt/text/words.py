@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -49,10 +50,15 @@ def split_words(line: str) -> list[str]:
     return [word for unit in units for word in _CHARACTERS.findall(unit)]
 
 
+@cache
+def _is_spaced(character: str) -> bool:
+    return bool(_IS_SPACED_WORD(character))
+
+
 def join_words(words: Iterable[str]) -> str:
     line, was_spaced = "", False
     for word in words:
-        is_spaced = bool(_IS_SPACED_WORD(word))
+        is_spaced = _is_spaced(word[0])
         line += f" {word}" if was_spaced and is_spaced else word
         was_spaced = is_spaced
     return line

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mtadapt.base.lines import Pair, in_blocks
+from mtadapt.text.typography import straight
 from mtadapt.text.words import Keys, keys_of, split_words
 
 _BLOCK_PAIRS = 10_000
@@ -16,7 +17,7 @@ _BLOCK_PAIRS = 10_000
 
 def comparable(line: str) -> list[str]:
     """The words and marks by which lines are compared."""
-    return split_words(line.lower())
+    return split_words(straight(line).lower())
 
 
 def terms_of(words: Sequence[str]) -> set[str]:

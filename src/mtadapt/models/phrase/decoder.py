@@ -12,7 +12,13 @@ from numba import njit
 from numpy.typing import NDArray
 
 from mtadapt.models.phrase.features import DISTORTION, GENERAL_MODEL, MODELS, REORDERING
-from mtadapt.models.phrase.language_model import BOUNDARY_KEY, LanguageModel, advance, start_state
+from mtadapt.models.phrase.language_model import (
+    BOUNDARY_KEY,
+    NO_MODEL,
+    LanguageModel,
+    advance,
+    start_state,
+)
 from mtadapt.models.phrase.table import LONGEST_PHRASE, orientation
 from mtadapt.models.phrase.words import MIXER
 
@@ -32,6 +38,7 @@ OPTION = np.dtype(
     ]
 )
 
+_NO_MODEL_SIZE = len(NO_MODEL)
 _ARCS = 4
 _HYPOTHESIS = np.dtype(
     [
@@ -51,12 +58,25 @@ _compile = njit(cache=True, nogil=True)
 
 @_compile
 def decode(
-    options: Records, models: Models, weights: Floats, beam: int, reach: int, count: int
-) -> list[NDArray[np.int64]]:
-    """The `count` best derivations, as rows of `options`. `reach` is the distortion limit."""
+    options: Records,
+    walls: NDArray[np.bool_],
+    models: Models,
+    weights: Floats,
+    beam: int,
+    reach: int,
+    count: int,
+) -> tuple[NDArray[np.int64], Floats]:
+    """The `count` best derivations that read differently, and their features.
+
+    Each is its rows of `options`, padded with -1. `reach` is the distortion limit, and no
+    phrase is moved across a word that is one of the `walls`.
+    """
     length = options[-1]["end"]
     own, estimates = _estimate(options, models, weights)
     future, firsts, order = _arrange(options, estimates)
+    next_wall = np.full(length + 1, length)
+    for at in range(length - 1, -1, -1):
+        next_wall[at] = at if walls[at] else next_wall[at + 1]
 
     hypotheses = np.zeros((length + 1) * beam, _HYPOTHESIS)
     keys, totals = np.zeros((length + 1, beam), np.uint64), np.full((length + 1, beam), -np.inf)
@@ -72,14 +92,17 @@ def decode(
             parent = done * beam + rank
             old = hypotheses[parent]
             last_end = options[old["option"]]["end"] if done else 0
+            wall = next_wall[old["gap"]]
             for start in range(
                 max(old["gap"], last_end - reach), min(length, last_end + reach + 1)
             ):
                 for size in range(1, min(LONGEST_PHRASE, length - start) + 1):
                     offset, stack = start - old["gap"], done + size
                     bits = ((1 << size) - 1) << offset
-                    # A jump must leave the gap within reach.
-                    if old["covered"] & bits or (offset and offset + size > reach):
+                    # A jump must leave the gap within reach, and on this side of a wall.
+                    if old["covered"] & bits or (
+                        offset and start + size > min(wall, old["gap"] + reach)
+                    ):
                         break
                     gap, covered = old["gap"], old["covered"] | bits
                     while covered & 1:
@@ -114,7 +137,11 @@ def decode(
                         totals[stack, slot] = new["scores"][0] + rest
                         if slot == worst[stack]:
                             worst[stack] = totals[stack].argmin()
-    return _best_paths(hypotheses, totals[length], count)
+    paths = _best_paths(options, hypotheses, totals[length], count)
+    summed = np.zeros((len(paths), len(weights)))
+    for rank, path in enumerate(paths):
+        summed[rank] = features_of(options, models, path[path >= 0])
+    return paths, summed
 
 
 @_compile
@@ -160,6 +187,8 @@ def _step(
         features[REORDERING + 3 + turn] = previous["orientations"][1, turn]
     for index in range(len(models)):
         total, state = 0.0, old["states"][index]
+        if len(models[index]) == _NO_MODEL_SIZE:
+            continue
         for at in range(option["length"] + is_last):
             word = option["words"][at] if at < option["length"] else BOUNDARY_KEY
             log_probability, state = advance(models[index], state, word)
@@ -176,7 +205,7 @@ def _estimate(options: Records, models: Models, weights: Floats) -> tuple[Floats
             own[row] += weights[feature] * option["features"][feature]
         for index, model in enumerate(models):
             state = 0
-            for at in range(option["length"]):
+            for at in range(option["length"] * (len(model) > _NO_MODEL_SIZE)):
                 log_probability, state = advance(model, state, option["words"][at])
                 estimates[row] += weights[GENERAL_MODEL + index] * log_probability
     return own, own + estimates
@@ -237,28 +266,40 @@ def _add_arc(hypothesis: Any, score: float, parent: int) -> None:
 
 
 @_compile
-def _best_paths(hypotheses: Records, finals: Floats, count: int) -> list[NDArray[np.int64]]:
-    """Best-first search backwards. A hypothesis's best score makes an exact heuristic."""
-    first_final = len(hypotheses) - len(finals)
+def _best_paths(
+    options: Records, hypotheses: Records, finals: Floats, count: int
+) -> NDArray[np.int64]:
+    """Best-first search backwards. A hypothesis's best score makes an exact heuristic.
+
+    A second way to reach a hypothesis with the same words after it leads to no new reading.
+    """
+    first_final, nothing = len(hypotheses) - len(finals), np.uint64(0)
     queue = [
-        (-total, first_final + slot, -1) for slot, total in enumerate(finals) if total > -np.inf
+        (-total, first_final + slot, -1, nothing)
+        for slot, total in enumerate(finals)
+        if total > -np.inf
     ]
     heapq.heapify(queue)
-    trail, paths = [(0, 0)], [np.zeros(0, np.int64)][:0]
-    while queue and len(paths) < count:
-        cost, node, later = heapq.heappop(queue)
+    paths, found = np.full((count, options[-1]["end"]), -1), 0
+    trail, seen = [(0, 0)], {(-1, nothing)}
+    while queue and found < count:
+        cost, node, later, words = heapq.heappop(queue)
+        if (node, words) in seen:
+            continue
+        seen.add((node, words))
         if node == 0:
-            path = []
+            at = 0
             while later >= 0:
-                row, later = trail[later]
-                path.append(row)
-            paths.append(np.array(path))
+                (paths[found, at], later), at = trail[later], at + 1
+            found += 1
             continue
         hypothesis = hypotheses[node]
         trail.append((hypothesis["option"], later))
+        option = options[hypothesis["option"]]
+        for at in range(option["length"] - 1, -1, -1):
+            words = words * MIXER + option["words"][at]
         for score, parent in zip(hypothesis["scores"], hypothesis["parents"]):  # noqa: B905
             if score > -np.inf:
-                heapq.heappush(
-                    queue, (cost + (hypothesis["scores"][0] - score), parent, len(trail) - 1)
-                )
-    return paths
+                longer = cost + (hypothesis["scores"][0] - score)
+                heapq.heappush(queue, (longer, parent, len(trail) - 1, words))
+    return paths[:found]

@@ -21,9 +21,10 @@ Matrix = NDArray[np.float32]
 
 _MOST_WORDS, _MOST_CONTEXTS, _WINDOW = 6000, 1500, 6
 _SMOOTHING, _NEIGHBOURS = 0.3, 5
+_SHORTNESS, _LIKENESS_BY_CHANCE = 4, 0.35
 _LEAST_CHANCE = 0.05
 # Fitted by maximum likelihood, with the words that a table knew as examples.
-_COMPANY, _SPELLING, _ENDING, _FREQUENCY_GAP, _TAKEN = 14.5, 12.2, 1.3, -1.05, -2.35
+_COMPANY, _SPELLING, _ENDING, _FREQUENCY_GAP, _TAKEN = 14.8, 16.6, 1.2, -1.3, -2.6
 
 
 class _Side:
@@ -59,8 +60,7 @@ def induce(
         return {}
     carry = _translation_matrix(source, target, known)
     scores = _COMPANY * _company(source, target, carry)
-    spellings = (without_accents(side.words) for side in (source, target))
-    scores += _SPELLING * (process.cdist(*spellings, scorer=fuzz.ratio) / 100 - 0.5).clip(0)
+    scores += _SPELLING * _spelled_alike(source.words, target.words)
     scores += _ENDING * _endings_fit(source.words, target.words, known)
     scores += _FREQUENCY_GAP * abs(np.log(source.shares)[:, None] - np.log(target.shares))
     expected = carry * source.shares[:, None] / target.shares
@@ -70,7 +70,7 @@ def induce(
     found: Lexicon = {}
     for row, column in np.argwhere(chances > _LEAST_CHANCE).tolist():
         word, translation = source.words[row], target.words[column]
-        if translation not in known.get(word, ()):
+        if word not in known or translation not in (word, *known[word]):
             found.setdefault(word, {})[translation] = round(float(chances[row, column]), 3)
     return found
 
@@ -104,6 +104,14 @@ def _profiles(counts: sparse.csr_array) -> Matrix:
     expected = seen.sum(axis=1, keepdims=True) * usual / (usual.sum() + 1e-9)
     surprise = np.log((seen + _SMOOTHING) / (expected + _SMOOTHING)).clip(0)
     return np.asarray(surprise / (np.linalg.norm(surprise, axis=1, keepdims=True) + 1e-9))
+
+
+def _spelled_alike(sources: Sequence[str], targets: Sequence[str]) -> Matrix:
+    """Short words often look alike by chance, so they count for less."""
+    sides = without_accents(sources), without_accents(targets)
+    letters = np.add.outer(*(np.array(list(map(len, side)), np.float32) for side in sides))
+    shared = process.cdist(*sides, scorer=fuzz.ratio) / 100 * letters
+    return np.asarray((shared / (letters + _SHORTNESS) - _LIKENESS_BY_CHANCE).clip(0))
 
 
 def _endings_fit(sources: Sequence[str], targets: Sequence[str], known: Lexicon) -> Matrix:

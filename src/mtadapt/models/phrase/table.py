@@ -37,7 +37,9 @@ def build_table(
     source: Text, target: Text, links: NDArray[np.intp], origins: NDArray[np.intp]
 ) -> Table:
     """`origins` has an entry for each pair of sentences. A phrase must keep its figures."""
-    found = _extract(_reach(source, links), _reach(target, links[:, ::-1]), source.ids, target.ids)
+    found = _extract(
+        _reach(source.ids, links), _reach(target.ids, links[:, ::-1]), source.ids, target.ids
+    )
     found = found[
         :, source.figures_in(*found[_SOURCE_SPAN]) == target.figures_in(*found[_TARGET_SPAN])
     ]
@@ -77,6 +79,15 @@ def build_table(
     return _best_translations(table)
 
 
+def consistent_spans(links: NDArray[np.bool_]) -> list[list[int]]:
+    """The start and length of both sides of each phrase pair of one sentence [source, target]."""
+    ids = [np.array([0, *[1] * size, 0], np.int32) for size in links.shape]
+    pairs = np.array([(-1, -1), links.shape, *np.argwhere(links)]) + 1
+    found = _extract(_reach(ids[0], pairs), _reach(ids[1], pairs[:, ::-1]), *ids)
+    spans: list[list[int]] = (found[:4].T - [1, 0, 1, 0]).tolist()
+    return spans
+
+
 @njit(cache=True, nogil=True)
 def phrase_keys(words: Keys, starts: NDArray[np.integer], lengths: NDArray[np.integer]) -> Keys:
     keys = np.zeros(len(starts), np.uint64)
@@ -93,9 +104,9 @@ def _best_translations(table: Table) -> Table:
     return table[order[ranks < _TRANSLATIONS_KEPT]]
 
 
-def _reach(text: Text, links: NDArray[np.intp]) -> NDArray[np.intp]:
+def _reach(ids: NDArray[np.int32], links: NDArray[np.intp]) -> NDArray[np.intp]:
     """For each word, the first and last position that it is linked to; -1 last if there is none."""
-    reach = np.array([[np.iinfo(np.intp).max], [-1]]).repeat(len(text.ids), axis=1)
+    reach = np.array([[np.iinfo(np.intp).max], [-1]]).repeat(len(ids), axis=1)
     np.minimum.at(reach[0], *links.T)
     np.maximum.at(reach[1], *links.T)
     return reach

@@ -25,7 +25,7 @@ from mtadapt.models.phrase.words import Text, lower_cased, true_cased
 log = logging.getLogger(__name__)
 
 _MOST_DOMAIN_WORDS = 50_000
-_CANDIDATES = 60
+_CANDIDATES = 40
 _MOST_DEV_CHARACTERS = 80_000
 
 
@@ -80,21 +80,18 @@ def tune(
         return
     model, (sources, references) = translator.model, zip(*dev, strict=True)
     bleu = make_metrics(model.languages.target)["bleu"]
-    counts_of: list[dict[str, Sequence[float]]] = [{} for _ in sources]
     lists: list[dict[bytes, Sequence[float]]] = [{} for _ in sources]  # Features to counts.
     tried, prior = [], model.weights
     for round_ in range(rounds + 1):
-        found = translator.candidates(sources, _CANDIDATES if round_ < rounds else 1, hints)
-        for candidates, reference, known, seen in zip(
-            found, references, counts_of, lists, strict=True
-        ):
-            new = [[line] for line in {candidate.line for candidate in candidates} - known.keys()]
-            for (line,), (counts,) in zip(new, bleu.statistics(new, [[reference]]), strict=True):
-                known[line] = counts
-            seen.update((features.tobytes(), known[line]) for line, features in candidates)
-        best = [
-            known[candidates[0].line] for candidates, known in zip(found, counts_of, strict=True)
-        ]
+        found = translator.readings(sources, _CANDIDATES if round_ < rounds else 1, hints)
+        lines = [line for readings in found for line in readings.lines]
+        wanted = [r for readings, r in zip(found, references, strict=True) for _ in readings.lines]
+        counts, best = iter(bleu.statistics([lines], [wanted])[0]), []
+        for readings, seen in zip(found, lists, strict=True):
+            keys = [features.tobytes() for features in readings.features]
+            own = list(islice(counts, len(keys)))
+            seen.update(zip(keys, own, strict=True))
+            best.append(own[0])
         tried.append((bleu.score(np.sum(best, axis=0)), model.weights))
         log.info("Tuning round %d: dev BLEU %.2f", round_, tried[-1][0])
         if round_ < rounds:

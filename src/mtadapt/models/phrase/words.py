@@ -4,7 +4,7 @@ One word stands for every number and placeholder, so that what is learned about 
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import count
 from typing import NamedTuple, Self
 
@@ -13,6 +13,7 @@ import regex
 from numpy.typing import NDArray
 
 from mtadapt.text.spans import SYNTAX
+from mtadapt.text.typography import straight
 from mtadapt.text.words import UNSPACED, Keys, join_words, keys_of, split_words
 
 BOUNDARY, FIGURE = "\n", "0"
@@ -21,9 +22,10 @@ MIXER = np.uint64(0x9E3779B97F4A7C15)  # An odd multiplier, to hash a sequence o
 _LETTER = rf"(?![{UNSPACED}])[\p{{L}}\p{{M}}\p{{N}}]"
 # The number 1 keeps its own word, as it alone takes a singular.
 _FIGURES = regex.compile(
-    rf"(?<!{_LETTER})(?:(?:{SYNTAX.pattern}\n)+|\d\d+|[^\D1])(?!{_LETTER})", regex.VERBOSE
+    rf"(?<!{_LETTER})(?:(?:{SYNTAX.pattern})+|\d\d+|[^\D1])(?!{_LETTER})", regex.VERBOSE
 )
-_MAY_HAVE_FIGURE = regex.compile(r"[\d%{<&$]").search
+_MAY_HAVE_FIGURE = regex.compile(r"[\d%{$#@\[\]_:<&!*~]").search
+_IS_WALL = regex.compile(r"[,;:.!?)] | \(| [-–—] |[，；：。！？]|[.:!?]$").search
 
 
 class Sentence(NamedTuple):
@@ -46,6 +48,10 @@ class Sentence(NamedTuple):
     def lower(self) -> "Sentence":
         return Sentence([word.lower() for word in self.words], self.figures)
 
+    def walls(self) -> NDArray[np.bool_]:
+        """The marks between clauses, across which no word is moved."""
+        return np.array([bool(_IS_WALL(word)) for word in self.words])
+
     def spelled(self) -> str:
         if not self.figures:
             return join_words(self.words)
@@ -56,7 +62,7 @@ class Sentence(NamedTuple):
 
 
 def lower_cased(lines: Iterable[str]) -> list[Sentence]:
-    return [Sentence.of(line).lower() for line in lines]
+    return [Sentence.of(straight(line)).lower() for line in lines]
 
 
 def true_cased(lines: Iterable[str]) -> list[Sentence]:
@@ -70,6 +76,14 @@ def true_cased(lines: Iterable[str]) -> list[Sentence]:
         if words[at].istitle() and counts[lower] >= counts[words[at]]:
             words[at] = lower
     return sentences
+
+
+def in_usual_case(words: list[str], vocabulary: Container[str]) -> list[str]:
+    """The first word loses its capital, if the vocabulary has it without one."""
+    for at in first_word(words):
+        if words[at].lower() in vocabulary:
+            return [*words[:at], words[at].lower(), *words[at + 1 :]]
+    return words
 
 
 def first_word(words: Sequence[str]) -> list[int]:

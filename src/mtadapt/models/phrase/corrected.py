@@ -1,0 +1,116 @@
+"""Phrases taken from corrections as they arrive, so that new terms reach other sentences."""
+
+from collections import OrderedDict
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import fuzz, process
+
+from mtadapt.models.memory.memory import Memory
+from mtadapt.models.phrase.model import PhraseModel
+from mtadapt.models.phrase.table import LONGEST_PHRASE, consistent_spans
+from mtadapt.models.phrase.words import FIGURE, Sentence, in_usual_case
+from mtadapt.text.typography import straight
+from mtadapt.text.words import Keys, keys_of, without_accents
+
+Phrase = tuple[str, ...]
+
+_MOST_PHRASES, _MOST_WORDS = 200_000, 100
+_LEAST_AFFINITY, _LEAST_LIKENESS = 0.02, 0.6
+_SHORTEST_TERM = 4
+
+
+class CorrectedPhrases:
+    def __init__(self, model: PhraseModel, sources: Keys, memory: Memory) -> None:
+        """`sources` is that column of the table."""
+        self.model, self.sources, self.memory = model, sources, memory
+        self.vocabulary, self.read = set(model.target_words), 0
+        self.latest: OrderedDict[Phrase, tuple[Phrase, float]] = OrderedDict()
+        self._translations = lru_cache(20_000)(self._look_up)
+
+    def catch_up(self) -> None:
+        for source, target in self.memory.corrections[self.read :]:
+            self.read += 1
+            ours, theirs = Sentence.of(straight(source)).lower(), Sentence.of(target)
+            if 0 < min(len(ours.words), len(theirs.words)) <= _MOST_WORDS:
+                self._learn(ours.words, in_usual_case(theirs.words, self.vocabulary))
+
+    def within(self, words: list[str]) -> Iterator[tuple[int, int, Phrase, float]]:
+        """Each span that was corrected, its latest translation, and how strongly to prefer that."""
+        for start in range(len(words)) if self.latest else ():
+            for end in range(start + 1, min(start + LONGEST_PHRASE, len(words)) + 1):
+                if found := self.latest.get(tuple(words[start:end])):
+                    yield start, end, *found
+
+    def _learn(self, source: list[str], target: list[str]) -> None:
+        affinity = self._affinity(source, [word.lower() for word in target])
+        links = _links(affinity, source, target)
+        is_linked = links.any(axis=0)
+        is_new = [
+            _is_term(word) and links[at].any() and affinity[at, links[at]].max() < _LEAST_AFFINITY
+            for at, word in enumerate(source)
+        ]
+        for start, size, first, length in consistent_spans(links):
+            ours, theirs = source[start : start + size], target[first : first + length]
+            is_tight = is_linked[first] and is_linked[first + length - 1]
+            has_figure = FIGURE in (*ours, *theirs)
+            if is_tight and any(map(_is_term, ours)) and not has_figure:
+                is_whole = links[start].any() and links[start + size - 1].any()
+                if is_whole:
+                    strength = STRENGTH(size, sum(is_new[start : start + size]))
+                    self.latest[tuple(ours)] = tuple(theirs), strength
+                    self.latest.move_to_end(tuple(ours))
+        while len(self.latest) > _MOST_PHRASES:
+            self.latest.popitem(last=False)
+
+    def _affinity(self, source: list[str], target: list[str]) -> NDArray[np.float64]:
+        """How surely each word translates each, by the table or by its spelling."""
+        listed = [[self._translations(s).get(t, 0) for t in target] for s in source]
+        spellings = map(without_accents, (source, target))
+        likeness = process.cdist(*spellings, scorer=fuzz.ratio) / 100
+        is_long = np.array([len(word) >= _SHORTEST_TERM for word in source])[:, None]
+        is_alike = (likeness == 1) | (is_long & (likeness >= _LEAST_LIKENESS))
+        return np.asarray(np.maximum(listed, is_alike * likeness**2 / 2))
+
+    def _look_up(self, word: str) -> dict[str, float]:
+        (key,) = keys_of([word])
+        rows = self.model.table[
+            slice(*(self.sources.searchsorted(key, s) for s in ("left", "right")))
+        ]
+        rows = rows[rows["words"][:, 1] == 0][::-1]
+        words = (self.model.target_words[id_].lower() for id_ in rows["words"][:, 0])
+        return dict(zip(words, np.exp(rows["scores"][:, 2:4].mean(axis=1)).tolist(), strict=True))
+
+
+def STRENGTH(size, new):
+    return 0.3 * size + 2 * new
+
+
+def _is_term(word: str) -> bool:
+    return word.isalpha() and (len(word) >= _SHORTEST_TERM or not word.isascii())
+
+
+def _links(
+    affinity: NDArray[np.float64], source: list[str], target: list[str]
+) -> NDArray[np.bool_]:
+    """Link the surest pairs first. Terms that are left over then pair up by their places."""
+    rows, columns = np.arange(len(source)), np.arange(len(target))
+    apart = abs((rows[:, None] + 0.5) / len(source) - (columns + 0.5) / len(target))
+    links = np.zeros(affinity.shape, bool)
+    _link_greedily(links, (affinity >= _LEAST_AFFINITY) * affinity * np.exp(-4 * apart))
+
+    anchors = np.array([(-1, -1), *np.argwhere(links), links.shape])
+    apart = abs(np.interp(rows, *anchors.T)[:, None] - columns)
+    are_terms = np.outer(*(list(map(_is_term, side)) for side in (source, target)))
+    _link_greedily(links, are_terms * (apart <= 3) / (1 + apart))
+    return links
+
+
+def _link_greedily(links: NDArray[np.bool_], scores: NDArray[np.float64]) -> None:
+    scores[links.any(axis=1)] = scores[:, links.any(axis=0)] = 0
+    while scores.any():
+        row, column = np.unravel_index(scores.argmax(), scores.shape)
+        links[row, column] = True
+        scores[row] = scores[:, column] = 0

@@ -1,0 +1,128 @@
+"""The ways to translate each span of a sentence: from the table, by guessing, or as corrected."""
+
+from functools import lru_cache
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from mtadapt.models.memory.memory import Memory
+from mtadapt.models.phrase.corrected import CorrectedPhrases
+from mtadapt.models.phrase.decoder import OPTION, Records
+from mtadapt.models.phrase.features import CORRECTED, OF_A_GUESS, PHRASES, TABLE_SCORES, WORDS
+from mtadapt.models.phrase.guesses import Guess, Guesser
+from mtadapt.models.phrase.model import PhraseModel
+from mtadapt.models.phrase.table import LONGEST_PHRASE, Table
+from mtadapt.models.phrase.words import MIXER
+from mtadapt.text.words import Keys, keys_of
+
+Spellings = dict[int, str]  # By key.
+
+# What an option that is not from the table is scored as.
+_UNKNOWN_SCORES, _CORRECTED_SCORES = [-3, -3, -3, -3, 0, 0, 0], [-1, -1, -2, -2, 0, 0, 0]
+_USUAL_ORIENTATIONS = np.log([0.6, 0.15, 0.25])
+
+
+class Options:
+    def __init__(self, model: PhraseModel, memory: Memory) -> None:
+        self.model, self.sources = model, model.table["source"].copy()
+        self.guesser = Guesser(model, self.sources) if model.domain_words else None
+        self.target_keys = keys_of(model.target_words)
+        self.spellings = dict(zip(self.target_keys.tolist(), model.target_words, strict=True))
+        self.corrected = CorrectedPhrases(model, self.sources, memory)
+        self._of_word = lru_cache(20_000)(self._make_of_word)
+
+    def is_listed(self, word: str) -> bool:
+        (key,) = keys_of([word.lower()])
+        return bool(self.sources.searchsorted(key, "right") > self.sources.searchsorted(key))
+
+    def of(self, words: list[str]) -> tuple[Records, Spellings]:
+        """Sorted by start, then by end. With the spellings of the words that the table lacks."""
+        lower, extra, spans = [word.lower() for word in words], bytearray(), []
+        spellings: Spellings = {}
+        found = [(at, at + 1, *self._of_word(word)) for at, word in enumerate(words)]
+        for start, end, target, strength in self.corrected.within(lower):
+            found.append((start, end, *_corrected_option(target, strength)))
+        for start, end, options, spelled in found:
+            if options:
+                extra += options
+                spans += [(start, end)] * (len(options) // OPTION.itemsize)
+                spellings |= spelled
+        others = np.frombuffer(extra, OPTION), np.array(spans, np.int64).reshape(-1, 2)
+        table = self.model.table, self.sources, self.target_keys
+        return _gather(keys_of(lower), *table, *others), spellings
+
+    def _make_of_word(self, word: str) -> tuple[bytes, Spellings]:
+        """The options that are not in the table: the word as it stands, and guesses."""
+        is_known = self.is_listed(word)
+        guesses = self.guesser.guess(word, is_known) if self.guesser else []
+        if not is_known or not word.islower():
+            guesses.append(Guess(word, copied=is_known, guessed=False))
+        options, spellings = _unlisted([[guess.word] for guess in guesses], _UNKNOWN_SCORES)
+        for option, guess in zip(options, guesses, strict=True):
+            option["features"][OF_A_GUESS] = guess[2:]
+            if guess.row >= 0:
+                borrowed = self.model.table[guess.row]
+                option["features"][:TABLE_SCORES] = borrowed["scores"]
+                option["orientations"] = borrowed["orientations"]
+        return options.tobytes(), spellings
+
+
+@lru_cache(20_000)
+def _corrected_option(target: tuple[str, ...], strength: float) -> tuple[bytes, Spellings]:
+    options, spellings = _unlisted([list(target)], _CORRECTED_SCORES)
+    options["features"][:, CORRECTED] = strength
+    return options.tobytes(), spellings
+
+
+def _unlisted(targets: list[list[str]], scores: list[int]) -> tuple[Records, Spellings]:
+    options, spellings = np.zeros(len(targets), OPTION), Spellings()
+    options["features"][:, :TABLE_SCORES], options["features"][:, PHRASES] = scores, 1
+    options["orientations"] = _USUAL_ORIENTATIONS
+    for option, words in zip(options, targets, strict=True):
+        option["words"][: len(words)] = keys = keys_of(words)
+        option["length"] = option["features"][WORDS] = len(words)
+        spellings.update(zip(keys.tolist(), words, strict=True))
+    return options, spellings
+
+
+@njit(cache=True, nogil=True)
+def _gather(
+    words: Keys,
+    table: Table,
+    sources: Keys,
+    target_keys: Keys,
+    others: Records,
+    their_spans: NDArray[np.int64],
+) -> Records:
+    spans, total = [(0, 0, 0, 0)][:0], len(others)
+    for start in range(len(words)):
+        key = np.uint64(0)
+        for end in range(start + 1, min(start + LONGEST_PHRASE, len(words)) + 1):
+            key = key * MIXER + words[end - 1]
+            first = last = int(np.searchsorted(sources, key))
+            while last < len(sources) and sources[last] == key:
+                last += 1
+            spans.append((start, end, first, last))
+            total += last - first
+
+    options, at = np.zeros(total, OPTION), 0
+    for start, end, first, last in spans:
+        begun = at
+        for row in range(first, last):
+            option, entry, at = options[at], table[row], at + 1
+            for id_ in entry["words"]:
+                if id_:
+                    option["words"][option["length"]] = target_keys[id_]
+                    option["length"] += 1
+            for score in range(TABLE_SCORES):
+                option["features"][score] = entry["scores"][score]
+            option["features"][WORDS], option["features"][PHRASES] = option["length"], 1
+            for side, turn in np.ndindex(2, 3):
+                option["orientations"][side, turn] = entry["orientations"][side, turn]
+        for row in range(len(others)):
+            if their_spans[row, 0] == start and their_spans[row, 1] == end:
+                options[at], at = others[row], at + 1
+        for row in range(begun, at):
+            options[row]["start"], options[row]["end"] = start, end
+    return options
