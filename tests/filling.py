@@ -15,7 +15,7 @@ class Shouting:
     """An engine that puts words into capitals, and leaves tags and placeholders alone."""
 
     def __init__(self, target="es"):
-        self.languages = Languages(source="en", target=target)
+        self.languages, self.model = Languages(source="en", target=target), self
 
     def change(self, text):
         return re.sub(r"(<[^<>]*>|%\S*|\{[^{}]*\})|[^<%{]+", lambda m: m[1] or m[0].upper(), text)

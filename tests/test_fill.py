@@ -9,13 +9,15 @@ from xml.sax.saxutils import escape
 import openpyxl
 import polib
 import pytest
-from conftest import SHARED, needs_shared
+from conftest import LANGUAGES, SHARED, needs_shared
 from filling import NOTE, Shouting, draft, filled, pairs_in
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from lxml import etree
 
 from mtadapt.base.errors import InputError
+from mtadapt.engine.engine import Engine
+from mtadapt.models.interface import Hypothesis, Translator
 
 CATALOGUE = """\
 msgid ""
@@ -198,6 +200,18 @@ def test_xliff_2_marks_the_segment():
 def test_translation_over_a_length_limit_is_warned_of():
     unit = '<trans-unit maxwidth="2" size-unit="char"><source>dog</source></trans-unit>'
     assert f"{NOTE}; over 2 characters" in filled("a.xlf", xliff(unit))
+
+
+def test_shorter_translation_is_chosen_to_fit_a_limit():
+    class Wordy(Translator):
+        languages = LANGUAGES
+
+        def propose(self, sentences, count):
+            texts = ["guardar ya", "almacenar", "guardar", "ya"][:count]
+            return [[Hypothesis(text, -n) for n, text in enumerate(texts)] for _ in sentences]
+
+    unit = '<trans-unit maxwidth="8" size-unit="char"><source>save</source></trans-unit>'
+    assert ">guardar</target>" in filled("a.xlf", xliff(unit), engine=lambda _: Engine(Wordy()))
 
 
 @needs_shared

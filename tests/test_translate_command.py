@@ -133,6 +133,7 @@ def test_folder_gains_the_targets_files_beside_the_sources(tmp_path, capsys):
 
 def test_folder_goes_on_past_a_bad_file_and_keeps_finished_documents(tmp_path):
     files = {"a.json": "{", "b/c.md": "the dog", "d.md": "the dog", "out/d.md": "mine"}
+    files |= {"fr/d.md": "le chien", "d.de.md": "der Hund"}
     make_folder(tmp_path, files)
     with pytest.raises(SystemExit, match="1 of the 3 files"):
         translate(tmp_path, "-o", tmp_path / "out")

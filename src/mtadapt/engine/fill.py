@@ -10,9 +10,10 @@ from mtadapt.base.lines import in_blocks
 from mtadapt.base.progress import Progress
 from mtadapt.config.parts import File
 from mtadapt.engine.engine import Engine
+from mtadapt.engine.fitting import fitted
 from mtadapt.formats.document import Gap
 from mtadapt.formats.filling import open_document
-from mtadapt.formats.inline import has_same_tags, without_tags
+from mtadapt.formats.inline import has_same_tags
 from mtadapt.formats.monolingual import review_list_of
 from mtadapt.formats.streams import open_streams, writing
 from mtadapt.text.translation import Translation
@@ -93,13 +94,7 @@ def _translate(engine: Engine, gaps: Sequence[Gap]) -> list[Translation]:
     for block in in_blocks(texts, _BLOCK_TEXTS):
         done.update(zip(block, engine.messages(block), strict=True))
         progress.advance(len(block))
-    return [_checked(done[gap.text], gap.limit) for gap in gaps]
-
-
-def _checked(translation: Translation, limit: int | None) -> Translation:
-    if limit is None or len(without_tags(translation.text)) <= limit:
-        return translation
-    return translation._replace(warnings=(*translation.warnings, f"over {limit} characters"))
+    return [fitted(engine, gap.text, done[gap.text], gap.limit) for gap in gaps]
 
 
 def _content_of(path: Path) -> bytes:

@@ -27,17 +27,21 @@ def files_to_fill(folder: Path, output: Path, languages: Languages) -> dict[Path
     # Where some files of a kind are named for the source, the others are its translations.
     named_kinds = {suffixes[path] for path in files if renamed[path] != path}
 
+    present = set(files)
+
     def destination(path: Path) -> Path | None:
-        suffix = suffixes[path]
+        suffix, is_renamed = suffixes[path], renamed[path] != path
+        codes = [match["code"] for _, match in _parts(path) if match]
+        are_targets = [matches(languages.target, code) for code in codes]
         if suffix in monolingual.SUFFIXES:
-            is_source = renamed[path] != path or not (is_in_place or suffix in named_kinds)
-            return output / renamed[path] if is_source else None
-        codes = [match["code"] for part in _parts(path) if (match := part[1])]
-        if suffix not in OPENERS or not all(matches(languages.target, code) for code in codes):
+            is_translation = any(are_targets) or (codes and _without_codes(path) in present)
+            is_source = not (is_in_place or suffix in named_kinds or is_translation)
+            return output / renamed[path] if is_renamed or is_source else None
+        if suffix not in OPENERS or (is_in_place and suffix == ".pot"):
             return None
-        if suffix == ".pot":
-            return None if is_in_place else output / path.with_suffix(".po")
-        return output / path
+        if not all(are_targets) and (is_in_place or not is_renamed):
+            return None
+        return output / (renamed[path].with_suffix(".po") if suffix == ".pot" else renamed[path])
 
     return {folder / path: destination(path) for path in files}
 
@@ -64,6 +68,14 @@ def _parts(path: Path) -> Iterator[tuple[str, re.Match[str] | None]]:
     for number, part in enumerate(path.parts, start=1):
         match = (_IN_FILE if number == len(path.parts) else _IN_FOLDER).fullmatch(part)
         yield part, match if match and exists(base_of(match["code"])) else None
+
+
+def _without_codes(path: Path) -> Path:
+    """`fr/guide.md` and `guide.fr.md` would both translate `guide.md`."""
+    *folders, (name, match) = _parts(path)
+    if match and match.start("code"):
+        name = name[: match.start("code") - 1] + name[match.end("code") :]
+    return Path(*(folder for folder, code in folders if not code), name)
 
 
 def _renamed(path: Path, suffix: str, languages: Languages, is_in_place: bool) -> Path:

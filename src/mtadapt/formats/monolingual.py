@@ -58,7 +58,7 @@ def review_list_of(path: Path) -> Path:
 
 def pairs_of(source: Original, target: Original, target_path: Path) -> Iterator[Pair]:
     """Each text of `source`, with a person's translation if `target` has one at the same place."""
-    sources, listed = units_of(source), _listed(review_list_of(target_path))
+    sources, listed = units_of(source), _listed(review_list_of(target_path.resolve()))
     targets = {(unit.place, unit.outline): unit for unit in units_of(target)}
     if not any((unit.place, unit.outline) in targets for unit in sources):
         raise InputError(

@@ -30,7 +30,7 @@ _KEPT = re.compile(
     | \$\$[^$]+\$\$ | \$[^\s$\d](?:[^$\n]*[^\s$])?\$(?!\w) | \bhttps?://[^\s<>]*[^\s<>.,;:!?)\]*_]""",
     re.VERBOSE,
 )
-_WORD = re.compile(r"[^\W_]+| ")
+_WORD = re.compile(r"[^\W_]+| +")
 _SPECIAL = set("\\`*_[]<&|~")
 
 
