@@ -244,10 +244,11 @@ def test_qt_file_gains_unfinished_translations():
         ("a.strings", '"a" = "b";\n"c" = "d"', "Line 2 of a.strings"),
         ("a.strings", b"bplist00\xdb", "compiled"),
         ("a.ftl", "a = b\nc = {", "Line 2 of a.ftl is not valid Fluent"),
+        ("a.ftl", "a = b\rc = d", "CR alone"),
         ("a.xcstrings", "{}", "not a string catalogue"),
         ("a.ts", "let a = 'dog'", "of a kind that cannot be filled in"),
     ],
-    ids=range(12),
+    ids=range(13),
 )
 def test_bad_file_is_refused_with_the_cause(name, content, message):
     with pytest.raises(InputError, match=message):

@@ -89,7 +89,7 @@ def test_sentence_is_translated_whole_but_a_menu_is_not_one():
         return [gap.text for gap in draft(name, content).gaps]
 
     whole = ["a <inline-0>big</inline-0> dog"]
-    assert texts("a.md", "a *big*\ndog") == texts("a.html", "<p> a <i>big</i>\ndog </p>") == whole
+    assert texts("a.md", "a *big* \ndog") == texts("a.html", "<p> a <i>big</i>\ndog </p>") == whole
     assert texts("a.html", "<a>home</a> | <a><b>shop</b></a>") == ["home", "shop"]
 
 

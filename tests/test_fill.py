@@ -153,12 +153,12 @@ def test_workbook_is_filled_around_formulas_and_notes():
     for row in [["en", "es"], ["Dog", "Perro"], ["cat"], ["Sun", "=A4"], ["Title"], ["-1 tree"]]:
         book.active.append(row)
     book.active.merge_cells("A5:B5")
-    book.create_sheet("Notes").append(["By", None, "Maria"])
+    book.create_sheet("Notes").append(["Language", None, "English"])
     book.save(content)
     result = draft("a.xlsx", content.getvalue()).render()
     sheet, notes = openpyxl.load_workbook(io.BytesIO(result))
     assert [row[1] for row in sheet.values] == ["es", "Perro", "CAT", "=A4", None, "-1 TREE"]
-    assert (sheet["C3"].value, list(notes.values)) == (MARK, [("By", None, "Maria")])
+    assert (sheet["C3"].value, list(notes.values)) == (MARK, [("Language", None, "English")])
     assert pairs_in("a.xlsx", result) == [("Dog", "Perro")]
     assert draft("a.xlsx", result).render() == result
 

@@ -138,3 +138,11 @@ def test_folder_goes_on_past_a_bad_file_and_keeps_finished_documents(tmp_path):
     with pytest.raises(SystemExit, match="1 of the 3 files"):
         translate(tmp_path, "-o", tmp_path / "out")
     assert changes_in(tmp_path, files) == ["out/b/c.md"]
+
+
+def test_details_never_replace_a_file_of_strings(tmp_path):
+    make_folder(tmp_path, {"a.txt": "the dog\n", "es.json": '{"a": "el perro"}'})
+    for _ in range(2):
+        translate(tmp_path / "a.txt", "--details", "-o", tmp_path / "a.json")
+    with pytest.raises(SystemExit, match="would not make a valid"):
+        translate(tmp_path / "a.txt", "--details", "-o", tmp_path / "es.json")

@@ -74,8 +74,7 @@ def run(arguments: argparse.Namespace) -> None:
         with path.open("rb") as file:
             if is_structured(path.name) or starts_as_markup(file.read(100)):
                 return _fill(_load(models, arguments), path, arguments)
-    is_for_details = arguments.details and output and output.suffix in (".json", ".jsonl")
-    if output and is_structured(output.name) and not is_for_details:
+    if output and is_structured(output.name) and not (arguments.details and _takes_details(output)):
         raise InputError(
             f"Lines of text would not make a valid {output.name}; to fill in a file, name it "
             "after the model."
@@ -88,6 +87,12 @@ def _is_model(path: Path) -> bool:
     from mtadapt.models.folder import SETTINGS
 
     return (path / SETTINGS).is_file() and b'"format_version"' in (path / SETTINGS).read_bytes()
+
+
+def _takes_details(path: Path) -> bool:
+    """Not a file of strings or a corpus, which are JSON too."""
+    is_free = not path.exists() or b'{"translation": "'.startswith(path.read_bytes()[:17])
+    return is_free and path.suffix in (".json", ".jsonl", ".ndjson")
 
 
 def _load(models: list[Path], arguments: argparse.Namespace) -> "Engine":

@@ -6,7 +6,6 @@ from functools import cache
 from typing import NamedTuple
 
 from babel import Locale, UnknownLocaleError
-from babel.messages.plurals import get_plural
 
 from mtadapt.text.languages import base_of, parts_of
 
@@ -39,6 +38,8 @@ def slots_of(header: str) -> Slots | None:
 
 @cache
 def usual_header(language: str) -> str:
+    from babel.messages.plurals import get_plural  # It is slow to import.
+
     return str(get_plural(_locale(language)))
 
 

@@ -53,17 +53,20 @@ def open_workbook(original: Original) -> Document:
 def _tables(
     package: Package, file: File, languages: Languages, is_to_fill: bool = False
 ) -> dict[str, list[Row]]:
-    """The visible sheets with a header that fits. The others hold notes and the like."""
+    """The visible sheets whose headers fit best. The others hold notes and the like."""
     sheets = _sheets(package)
-    headed = {}
+    headed, with_both = {}, {}
     for title, rows in sheets.items():
         head = islice((row.cells for row in rows if any(row.cells)), ROWS_TO_JUDGE_BY)
         with suppress(NoColumnsError):
-            if find_columns(list(head), file, languages, is_to_fill).has_header:
+            columns = find_columns(list(head), file, languages, is_to_fill)
+            if columns.has_header:
                 headed[title] = rows
+            if columns.has_header and None not in columns:
+                with_both[title] = rows
     if not headed and len(sheets) > 1 and not file.columns:
         raise InputError(f"No sheet of {file} names the languages; say which `columns` to read.")
-    return headed or sheets
+    return with_both or headed or sheets
 
 
 def _sheets(package: Package) -> dict[str, list[Row]]:

@@ -21,7 +21,9 @@ from mtadapt.formats.strings.yaml import texts_at
 # Inline markup is parsed here instead, as the library's tokens have no positions.
 _BLOCKS = MarkdownIt("commonmark").enable("table").disable("inline")
 _INLINE = MarkdownIt("commonmark").inline
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n(.*?\n)??\1[ \t]*(?:\r?\n|\Z)", re.DOTALL)
+_FRONT_MATTER = re.compile(
+    r"(---|\+\+\+)[ \t]*(?>\r\n?|\n)(.*?[\r\n])??\1[ \t]*(?:\r\n?|\n|\Z)", re.S
+)
 # Line breaks that mean something, code, addresses, and what extensions add to CommonMark.
 _KEPT = re.compile(
     rf"""(?:\ \ +|\\)\n | (?:\A|\n)(?::::|!!!|\?\?\?|\[!\w+\]|\{{%|\{{\{{[<%]|===\ ").*\n?
@@ -30,7 +32,7 @@ _KEPT = re.compile(
     | \$\$[^$]+\$\$ | \$[^\s$\d](?:[^$\n]*[^\s$])?\$(?!\w) | \bhttps?://[^\s<>]*[^\s<>.,;:!?)\]*_]""",
     re.VERBOSE,
 )
-_WORD = re.compile(r"[^\W_]+| +")
+_WORD = re.compile(r"[^\W_]+| +\n?")
 _SPECIAL = set("\\`*_[]<&|~")
 
 
@@ -93,7 +95,7 @@ def _pieces(state: StateInline, end: int) -> Iterator[Piece]:
         if match := _KEPT.match(source, start, end) or _WORD.match(source, start, end):
             state.pos = match.end()
             yield Piece(
-                "lone" if match.re is _KEPT else "text", match[0], match[0].replace("\n", " ")
+                "lone" if match.re is _KEPT else "text", match[0], re.sub(" *\n", " ", match[0])
             )
         elif source[start] in "*_~":
             run = state.scanDelims(start, source[start] != "_")
@@ -119,9 +121,8 @@ def _markup(state: StateInline) -> Iterator[Piece]:
     raw = source[start:end]
     if len(raw) == 1 or raw[0] in "\\&" or not raw.strip("`"):
         yield Piece("text", raw, unescapeAll(raw).replace("\n", " "))
-    elif raw[0] in "[!":
+    elif raw[0] in "[!" and (label_end := parseLinkLabel(state, source.index("[", start))) > 0:
         state.pos = label = source.index("[", start) + 1
-        label_end = parseLinkLabel(state, label - 1)
         yield Piece("opens", source[start:label], name="[")
         yield from _pieces(state, label_end)
         closing = source[label_end:end]

@@ -21,6 +21,8 @@ _NOT_TEXT = re.compile(r"(?i).*(?:access|command)-?key\w*|key(?:code)?|style|mod
 
 def _parse(file: Decoded, _: Original) -> Node:
     text = file.text
+    if "\r" in text and "\n" not in text:
+        raise InputError(f"{file.name} ends its lines with CR alone; save it with LF or CRLF.")
     root = Node("", 0, len(text), tail=space_before(text, len(text)))
     entries: list[Any] = FluentParser().parse(text).body
     for entry in entries:
