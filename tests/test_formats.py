@@ -86,6 +86,12 @@ def test_file_as_people_save_it_gives_the_clean_pairs(tmp_path, name, content):
     assert read(tmp_path, name, content) == PAIRS
 
 
+def test_pairs_can_be_read_as_they_are_written():
+    content = 'en,es\n"Go\non",Sigue\xa0ya\nDog,\xa0\n'.encode()
+    pairs = read_bilingual(File(path="a.csv"), content, LANGUAGES, as_written=True)
+    assert list(pairs) == [("Go\non", "Sigue\xa0ya")]
+
+
 def test_quotes_in_a_corpus_shift_nothing(tmp_path):
     pairs = [('"Open', '"Abre'), ("and on", "y sigue"), ('close."', 'cierra."')]
     assert read(tmp_path, "a.tsv", "".join(f"{s}\t{t}\n" for s, t in pairs)) == pairs

@@ -29,16 +29,21 @@ READERS: dict[str, Callable[[Stream, Languages], Iterator[Pair]]] = {
 _SEGMENT = re.compile(r"<seg\b[^<>]*>", re.IGNORECASE)
 
 
-def read_units(file: File, path: Path | bytes, languages: Languages) -> Iterator[Pair]:
+def read_units(
+    file: File, path: Path | bytes, languages: Languages, as_written: bool = False
+) -> Iterator[Pair]:
+    """Each side is one normalised line, unless it is wanted `as_written`."""
     with open_streams(file, path) as streams:
         for stream in streams:
-            yield from _units(stream, languages)
+            yield from _units(stream, languages, as_written)
 
 
-def read_bilingual(file: File, path: Path | bytes, languages: Languages) -> Iterator[Pair]:
+def read_bilingual(
+    file: File, path: Path | bytes, languages: Languages, as_written: bool = False
+) -> Iterator[Pair]:
     """The units that have both sides."""
     units = pairs = 0
-    for unit in read_units(file, path, languages):
+    for unit in read_units(file, path, languages, as_written):
         units, pairs = units + any(unit), pairs + all(unit)
         if all(unit):
             yield unit
@@ -114,11 +119,12 @@ def _segments(sgml: str) -> Iterator[str]:
         yield normalise(re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text))
 
 
-def _units(stream: Stream, languages: Languages) -> Iterator[Pair]:
+def _units(stream: Stream, languages: Languages, as_written: bool = False) -> Iterator[Pair]:
     if stream.suffix not in READERS:
         raise InputError(
             f"{stream.file} holds no pairs; give a `source` and a `target` file, or one of these "
             f"kinds: {', '.join(sorted(BILINGUAL))}."
         )
     for source, target in READERS[stream.suffix](stream, languages):
-        yield normalise(source), normalise(target)
+        clean = normalise(source), normalise(target)
+        yield (source, target) if as_written and all(clean) else clean
