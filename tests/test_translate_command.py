@@ -146,3 +146,10 @@ def test_details_never_replace_a_file_of_strings(tmp_path):
         translate(tmp_path / "a.txt", "--details", "-o", tmp_path / "a.json")
     with pytest.raises(SystemExit, match="would not make a valid"):
         translate(tmp_path / "a.txt", "--details", "-o", tmp_path / "es.json")
+
+
+def test_what_a_killed_fill_left_is_cleared_by_the_next(tmp_path):
+    litter = {".a.csv.partial": "half", ".a.csv.partial.lock": ""}
+    make_folder(tmp_path, litter | {"a.csv": "en,es\ndog,\n"})
+    fill_file(Shouting(), File(path=str(tmp_path / "a.csv")), tmp_path / "a.csv")
+    assert [path.name for path in tmp_path.iterdir()] == ["a.csv"]

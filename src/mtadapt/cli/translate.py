@@ -161,7 +161,7 @@ def _report(draft: "Draft", path: Path, arguments: argparse.Namespace) -> str:
 
     if arguments.details:
         sys.stdout.buffer.write(as_json_lines({"file": str(path)} | r for r in draft.records()))
-    summary = f"{len(draft.gaps):,} translations to review"
+    summary = f"{len(draft.gaps):,} translation{'s' * (len(draft.gaps) != 1)} to review"
     warned = sum(bool(translation.warnings) for translation in draft.translations)
     return f"{summary}, {warned:,} with warnings" if warned else summary
 
