@@ -105,7 +105,9 @@ def test_named_placeholders_may_move_but_others_may_not():
 
 
 def test_a_faithful_hypothesis_is_chosen_and_keeps_its_no_break_spaces():
-    engine = Engine(Scripted(lambda _: ["Prix 7", "Prix prix\xa0: 2", "Prix\xa0: 2"], target="fr"))
+    engine = Engine(
+        Scripted(lambda _: ["Prix 7", "Prix prix\xa0: 13", "Prix\xa0: 13"], target="fr")
+    )
     (found,) = engine.details(["Price: $5.10"])
     assert (found.text, found.fallback) == ("Prix\xa0: $5.10", "other hypothesis")
 

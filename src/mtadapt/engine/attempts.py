@@ -55,13 +55,13 @@ class Attempts:
     def _views(self) -> Iterator[list[str]]:
         """What the model sees in the place of each span, at each attempt."""
         spans = self.sentence.spans
-        yield self._numbered(2, lambda span: span.text if self._is_prose(span) else span.sample)
+        yield self._numbered(13, lambda span: span.text if self._is_prose(span) else span.sample)
         if any(span.kind == Kind.TERM for span in spans):
-            yield self._numbered(2, lambda s: s.output if self._is_prose(s) else s.sample)
+            yield self._numbered(13, lambda s: s.output if self._is_prose(s) else s.sample)
         if self.names.knows("{"):
             yield [f"{{{index}}}" for index in range(len(spans))]
         yield self._numbered(13, lambda span: span.text)
-        yield self._numbered(13, lambda _: "")
+        yield self._numbered(2, lambda _: "")
 
     def _is_prose(self, span: Span) -> bool:
         """Whether the model can copy it, and the words around it may agree with it."""

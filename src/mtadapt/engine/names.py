@@ -71,10 +71,8 @@ class Names:
         runs = [list(self._runs(sentence.text)) for sentence in sentences]
         words = sorted({word for each in runs for run in each for word in self._doubtful(run)})
         probes = [word.lower() if self.is_word(word) else word for word in words]
-        proposals = self.model.propose(probes, 1) if probes else []
-        kinds = {
-            word: self._kind(word, best) for word, (best,) in zip(words, proposals, strict=True)
-        }
+        proposals = self.model.propose(probes, 2) if probes else []
+        kinds = dict(zip(words, map(self._kind, words, proposals), strict=True))
         for sentence, each in zip(sentences, runs, strict=True):
             names = (name for run in each for name in _names_in(run, kinds))
             named = sentence.marking(names, Kind.NAME)
@@ -92,10 +90,11 @@ class Names:
             if may_lead_name or not self.is_word(word):
                 yield word
 
-    def _kind(self, word: str, best: Hypothesis) -> _Word:
+    def _kind(self, word: str, hypotheses: list[Hypothesis]) -> _Word:
+        best = hypotheses[0]
         lower, output = word.lower(), best.text.lower()
         if self.is_word(word):
-            if best.text == word and self._target_tells:
+            if self._target_tells and any(hypothesis.text == word for hypothesis in hypotheses):
                 return _Word.NAME
             return _Word.UNCHANGED if output == lower else _Word.ORDINARY
         if output != lower and best.signals.get("mean_log_probability", _SURE) > _SURE:

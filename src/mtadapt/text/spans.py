@@ -114,9 +114,9 @@ _PATTERNS = {
     "figure": (Kind.FIGURE, FIGURE),
     "symbol": (Kind.SYMBOL, _SYMBOL),
 }
-_SPAN = regex.compile(
-    "|".join(f"(?<{name}>{pattern})" for name, (_, pattern) in _PATTERNS.items()), regex.VERBOSE
-)
+_PLAIN_WORDS = r"(?<![^ ])(?:[A-Z]?[a-z]++,?\ )++(*SKIP)(*FAIL)"  # Only to save time.
+_NAMED = [f"(?<{name}>{pattern})" for name, (_, pattern) in _PATTERNS.items()]
+_SPAN = regex.compile("|".join([_PLAIN_WORDS, *_NAMED]), regex.VERBOSE)
 # Most lines are only words and punctuation, which this finds far sooner.
 _MAY_HAVE_SPAN = re.compile(r"[^\w ,.:;!?'\"’“”¿¡()-]|[\d_²³¹¼-¾⁰-↋①-⓿]|[.:(]\S|\B-\S|[a-z][A-Z]")
 
