@@ -58,6 +58,19 @@ def test_an_export_teaches_another_model_the_same(folder):
         main(["learn", "model", "--export", "all.tmx"])
 
 
+def test_a_file_and_its_translation_are_paired_by_key(folder):
+    folder.with_name("en.json").write_text('{"a": "the cat", "b": "my dog"}')
+    folder.with_name("es.json").write_text('{"b": "mi can"}')
+    main(["learn", "model", "en.json", "es.json"])
+    assert Corrections(folder).pairs == [("my dog", "mi can")]
+
+
+def test_a_message_comes_back_with_its_line_breaks_and_spaces(folder):
+    folder.with_name("c.po").write_text('msgid "my\\ndog\\n"\nmsgstr "mi\xa0buen\\ncan\\n"\n')
+    main(["learn", "model", "c.po", "second.tsv"])
+    assert load_translator(folder).messages(["my\ndog\n"])[0].text == "mi\xa0buen\ncan\n"
+
+
 def test_nothing_is_learned_if_one_file_is_at_fault(folder):
     with pytest.raises(SystemExit, match=r"absent\.po"):
         main(["learn", "model", "first.po", "absent.po"])

@@ -132,7 +132,7 @@ def test_every_route_that_reads_or_teaches_needs_the_key(folder):
                 client.post("/suggest", data=CAT | {"api_key": key}),
                 client.get(f"/translate?q=cat&langpair=en|es&key={key}"),
                 client.get(opus_cat + key),
-                client.post("/page/details", json=EN_ES | {"texts": []}, auth=("", key)),
+                client.post("/page/details", json=EN_ES | {"gaps": []}, auth=("", key)),
             ]
             assert {reply.status_code for reply in replies} == {status}
         assert client.get("/").status_code == 401

@@ -1,6 +1,7 @@
 """`mtadapt learn`. It writes to the model's log of corrections, and never loads the model."""
 
 import argparse
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,7 +26,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         type=Path,
         nargs="*",
-        help="corrected pairs, in any bilingual format; only confirmed ones are read",
+        help="bilingual files, of which only confirmed pairs are read; or a file in one language "
+        "and then its translation",
     )
     parser.add_argument(
         "--undo",
@@ -40,7 +42,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from mtadapt.config.corpora import Languages
-    from mtadapt.formats.files import read_bilingual
     from mtadapt.models.folder import settings_of
     from mtadapt.models.memory.corrections import Corrections
 
@@ -51,18 +52,29 @@ def run(arguments: argparse.Namespace) -> None:
         raise InputError(f"--export needs the name of a new .tmx file, which {export} is not.")
     languages = Languages(**settings_of(arguments.model)["languages"])
     # All are read first, so that nothing is learned if one is at fault.
-    pairs = [
-        pair
-        for path in files
-        for pair in read_bilingual(file_from(path, arguments), path, languages)
-    ]
+    pairs = list(_pairs_in(arguments, languages))
     corrections = Corrections(arguments.model)
     if arguments.undo:
-        _undo(corrections, pairs or None)
-    elif pairs:
+        _undo(corrections, pairs if files else None)
+    elif files:
         _learn(corrections, pairs, languages)
     if export:
         _export(corrections, export, languages)
+
+
+def _pairs_in(arguments: argparse.Namespace, languages: "Languages") -> Iterator[Pair]:
+    from mtadapt.formats.files import READERS, read_aligned, read_bilingual
+    from mtadapt.formats.streams import open_streams
+
+    sides = [(file_from(path, arguments), path) for path in arguments.files]
+    if len(sides) == 2:
+        with open_streams(*sides[0]) as streams:
+            holds_one_language = next(streams).suffix not in READERS
+        if holds_one_language:
+            yield from filter(all, read_aligned(sides, languages))
+            return
+    for file, path in sides:
+        yield from read_bilingual(file, path, languages, as_written=True)
 
 
 def _learn(corrections: "Corrections", pairs: list[Pair], languages: "Languages") -> None:
@@ -81,7 +93,9 @@ def _learn(corrections: "Corrections", pairs: list[Pair], languages: "Languages"
 
 def _undo(corrections: "Corrections", pairs: list[Pair] | None) -> None:
     if not (undone := corrections.undo(pairs)):
-        raise InputError("None of these was learned." if pairs else "There is nothing to undo.")
+        raise InputError(
+            "None of these was learned." if pairs is not None else "There is nothing to undo."
+        )
     print(f"Undid {_counted(len(undone))}: {_shown(undone)}")
 
 

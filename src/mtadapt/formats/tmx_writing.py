@@ -11,7 +11,7 @@ from mtadapt.base.lines import Pair
 from mtadapt.config.corpora import Languages
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def as_tmx(units: Iterable[tuple[Pair, datetime]], languages: Languages) -> bytes:
@@ -33,5 +33,5 @@ def as_tmx(units: Iterable[tuple[Pair, datetime]], languages: Languages) -> byte
         unit = etree.SubElement(body, "tu", creationdate=f"{time.astimezone(UTC):%Y%m%dT%H%M%SZ}")
         for code, text in zip(codes, pair, strict=True):
             variant = etree.SubElement(unit, "tuv", {_LANGUAGE: code})
-            etree.SubElement(variant, "seg").text = _NOT_IN_XML.sub("", text)
+            etree.SubElement(variant, "seg").text = NOT_IN_XML.sub("", text)
     return bytes(etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True))

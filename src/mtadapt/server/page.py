@@ -1,6 +1,7 @@
 """The page for reviewing, and what it asks for. The browser holds the work; we keep nothing."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from pydantic import Json
@@ -12,12 +13,14 @@ from starlette.routing import Route
 from mtadapt.base.errors import InputError
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import File
+from mtadapt.engine.engine import Engine
 from mtadapt.engine.fill import record_of
+from mtadapt.engine.fitting import fitted
 from mtadapt.formats.document import Document, Gap
 from mtadapt.formats.filling import is_structured, open_document, starts_as_markup
 from mtadapt.formats.inline import has_same_tags
 from mtadapt.formats.streams import decode, open_streams
-from mtadapt.models.memory.memory import Memory
+from mtadapt.formats.tmx_writing import NOT_IN_XML
 from mtadapt.server.models import Models, name_of
 from mtadapt.server.routes import route
 from mtadapt.text.translation import Translation
@@ -42,14 +45,14 @@ async def segments(
     return [{"source": gap.text, "place": gap.place, "limit": gap.limit} for gap in document.gaps]
 
 
-async def details(models: Models, source: str, target: str, texts: list[str]) -> object:
+async def details(
+    models: Models, source: str, target: str, gaps: list[tuple[str, int | None]]
+) -> object:
+    """Each gap is a text and the most characters that its translation may have."""
     model = models.find(source, target)
-    translations = await model.translate(texts)
-    matches = await run_in_threadpool(_closest, model.learner.engine.memory, texts)
-    return [
-        record_of(translation) | {"match": match}
-        for translation, match in zip(translations, matches, strict=True)
-    ]
+    translations = await model.translate([text for text, _ in gaps])
+    records = map(partial(_record, model.learner.engine), gaps, translations)
+    return await run_in_threadpool(list, records)
 
 
 async def result(
@@ -66,13 +69,15 @@ async def result(
     for gap, translation in zip(document.gaps, translations, strict=True):
         if not has_same_tags(gap.text, translation.text):
             raise InputError(f"The translation of {gap.place} must keep the source's tags.")
-    content = await run_in_threadpool(document.render, translations)
+    storable = [each._replace(text=NOT_IN_XML.sub("", each.text)) for each in translations]
+    content = await run_in_threadpool(document.render, storable)
     return Response(content, media_type="application/octet-stream")
 
 
-def _closest(memory: Memory, texts: list[str]) -> list[object]:
-    found = (memory.closest(text) for text in texts)
-    return [m[0]._asdict() if m and m[0].similarity >= _LEAST_SIMILARITY else None for m in found]
+def _record(engine: Engine, gap: tuple[str, int | None], translation: Translation) -> object:
+    text, limit = gap
+    close = (m._asdict() for m in engine.memory.closest(text) if m.similarity >= _LEAST_SIMILARITY)
+    return record_of(fitted(engine, text, translation, limit)) | {"match": next(close, None)}
 
 
 def _open(upload: UploadFile, columns: Columns, languages: Languages) -> Document:

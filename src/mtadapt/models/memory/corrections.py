@@ -171,12 +171,11 @@ def _plain(pair: Pair) -> Pair:
 
 
 def _cleaned(pair: Pair) -> Pair:
-    """A translation keeps its special spaces, and its line breaks if its source has any."""
+    """A translation keeps its line breaks and its special spaces."""
     if not all(plain := _plain(pair)):
         raise InputError("A correction needs both a source and a translation.")
     target = re.sub(r"\S+", lambda word: normalise(word[0]), pair[1])
-    line_break = "\n" if "\n" in pair[0].strip() else " "
-    return plain[0], line_break.join(target.strip().splitlines())
+    return plain[0], "\n".join(target.strip().splitlines())
 
 
 def stamp_of(path: Path) -> Stamp:

@@ -5,7 +5,8 @@ const LOW_CONFIDENCE = 50, HIGH_CONFIDENCE = 75;
 const INLINE_TAG = /<\/?inline-\d+\/?>/g;
 
 const element = (id) => document.getElementById(id);
-let pairs, review;
+const pairs = ask("page/pairs").then((response) => response.json());
+let review;
 
 /** A form if `fields` has a file, and otherwise JSON. */
 async function ask(path, fields) {
@@ -62,7 +63,7 @@ class Segment {
 
   get faults() {
     const isLong = this.limit && [...this.text.replace(INLINE_TAG, "")].length > this.limit;
-    return [...this.warnings, ...(isLong ? [`over ${this.limit} characters`] : [])];
+    return [...new Set(this.warnings.concat(isLong ? `over ${this.limit} characters` : []))];
   }
 
   part(name) {
@@ -154,8 +155,8 @@ class Review {
     for (let at = 0; at < segments.length; at += BLOCK_SEGMENTS) {
       this.showStatus(at ? `${activity}: ${at} of ${segments.length}` : `${activity}…`);
       const block = segments.slice(at, at + BLOCK_SEGMENTS);
-      const texts = block.map((segment) => segment.source);
-      const details = await (await ask("page/details", { ...this.languages, texts })).json();
+      const gaps = block.map(({ source, limit }) => [source, limit]);
+      const details = await (await ask("page/details", { ...this.languages, gaps })).json();
       if (pass !== this.pass || review !== this) return false;
       block.forEach((segment, n) => segment.receive(details[n]));
     }
@@ -216,7 +217,7 @@ async function open(original) {
   if (review?.isSaved === false && !confirm("Your work is not downloaded yet. Leave it?")) return;
   // A copy, so that the download works even if the file is changed or moved meanwhile.
   const file = new File([await original.arrayBuffer()], original.name);
-  const { source, target } = pairs[element("pair").selectedIndex];
+  const { source, target } = (await pairs)[element("pair").selectedIndex];
   const upload = { source, target, file };
   const columns = ["source-column", "target-column"].map((id) => element(id).value.trim());
   if (columns.every(Boolean)) {
@@ -262,7 +263,4 @@ window.onbeforeunload = (event) => {
   if (review?.isSaved === false) event.preventDefault();
 };
 
-await reporting(async () => {
-  pairs = await (await ask("page/pairs")).json();
-  element("pair").append(...pairs.map(({ name }) => new Option(name)));
-});
+reporting(async () => element("pair").append(...(await pairs).map(({ name }) => new Option(name))));
