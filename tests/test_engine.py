@@ -120,6 +120,12 @@ def test_separators_may_change_but_not_the_value(written, right):
     assert Engine(Scripted(model)).translate(["Costs 1,299.5"]) == [f"Vale {right}"]
 
 
+def test_model_may_write_what_it_has_learned():
+    learned = {"File - AutoText in 3D: Shift+F11": "Archivo ▸ Texto automático en 3D: Mayús+F11"}
+    engine = Engine(Scripted(lambda line: learned.get(line, line)))
+    assert engine.translate(list(learned)) == list(learned.values())
+
+
 def test_turkish_percentage_is_a_number():
     assert Engine(Scripted(str, "tr", "en")).translate(["%5 indirim"]) == ["5% indirim"]
     assert Engine(Scripted(str, "en", "tr")).translate(["5% of %1"]) == ["%5 of %1"]

@@ -10,6 +10,7 @@ from mtadapt.engine.names import Names
 from mtadapt.engine.restoring import as_prose, restore
 from mtadapt.models.interface import MAX_CHARACTERS, Hypothesis
 from mtadapt.text.faults import is_faithful, is_garbled
+from mtadapt.text.keys import SHORTCUT
 from mtadapt.text.marked import HOLE, Marked, Span
 from mtadapt.text.spans import Kind
 from mtadapt.text.translation import Translation
@@ -19,7 +20,7 @@ HYPOTHESES = 8
 
 _CLAUSE = regex.compile(r"\p{L}(?:(?:(?![,;:]\s)\P{Co})*[\p{L}\p{M}])?")
 _WORDS = regex.compile(r"\p{L}(?:.*[\p{L}\p{M}])?")
-_SMALL_NUMBER = regex.compile(r"\d\d?")
+_SMALL_NUMBER = regex.compile(r"\d\d?[A-Z]?")
 _FULL_STOP = regex.compile(r"(?r)(?:\.\.\.|[.…:!?])$")
 _LACKS_FULL_STOP = regex.compile(r"(?r)[\p{Latin}\p{Cyrillic}\p{Greek}\d})%>]$").search
 
@@ -66,7 +67,8 @@ class Attempts:
     def _is_prose(self, span: Span) -> bool:
         """Whether the model can copy it, and the words around it may agree with it."""
         if span.kind == Kind.NAME:
-            return span.text.isalpha() and self.names.is_word(span.text)
+            word = span.text.partition("+")[0] if SHORTCUT.fullmatch(span.text) else span.text
+            return word.isalpha() and self.names.is_word(word)
         return span.kind == Kind.TERM or bool(_SMALL_NUMBER.fullmatch(span.text))
 
     def _numbered(self, first: int, show: Callable[[Span], str]) -> list[str]:

@@ -97,12 +97,19 @@ class Layout:
         at = 0
         for outer in [*whole, None]:
             stretch = text[at : outer and outer.start]
-            for span in self.terms.among(stretch, find_spans(stretch)):
+            spans = [
+                s for s in find_spans(stretch) if not self._is_learned(stretch[s.start : s.end])
+            ]
+            for span in self.terms.among(stretch, spans):
                 kind = self._kind_of(stretch[span.start : span.end], span.kind, number)
                 yield Found(at + span.start, at + span.end, kind, span.output)
             if outer:
                 yield outer
                 at = outer.end
+
+    def _is_learned(self, text: str) -> bool:
+        """Whether it only looks like a name, as AutoText does, and the model can translate it."""
+        return text.isalpha() and text[0].isupper() and self.is_word(text)
 
     def _kind_of(self, text: str, kind: Kind, number: str) -> Kind:
         if text == "|":  # It parts the cells of a table, or the plural forms of Laravel and Vue.

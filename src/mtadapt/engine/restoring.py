@@ -12,13 +12,14 @@ from mtadapt.engine.terms import TOKEN
 from mtadapt.text.faults import is_faithful
 from mtadapt.text.figures import spellings_of
 from mtadapt.text.inflection import is_form_of
+from mtadapt.text.keys import SHORTCUT, spellings_of_shortcut
 from mtadapt.text.marked import HOLE, Marked, Span
 from mtadapt.text.spans import SYMBOL, SYNTAX, Kind
 from mtadapt.text.typography import capitalised
 from mtadapt.text.words import UNSPACED
 
-# What prose cannot have, as the source's prose has none. But n° is a word, and 3月 is a month.
-_STRAY = regex.compile(rf"(?!°){SYMBOL}|\d(?!\d?[月월])|&(?=\S)|(?<=\S)&")
+# What a model may not add. Arrows, shapes and bullets are punctuation, n° is a word, 3月 a month.
+_STRAY = regex.compile(rf"(?![°•←-⇿■-◿]){SYMBOL}|\d(?!\d?[月월])|&(?=\S)|(?<=\S)&")
 _IS_LETTER = regex.compile(rf"(?![{UNSPACED}])[\p{{L}}\p{{M}}\p{{N}}]").match
 _HAS_LETTER = regex.compile(r"\p{L}").search
 _FILLED_IN_TURN = re.compile(r"<|\]\(|\*\*|%(?![(%<{]|L?\d+(?:\$|$)|\w\w+%)|\{[}:!%]")
@@ -74,6 +75,8 @@ def _places(
         spellings = [span.output]
         if span.kind == Kind.FIGURE:
             spellings = spellings_of(span.text, languages)
+        elif SHORTCUT.fullmatch(span.output):
+            spellings = spellings_of_shortcut(span.output)
         is_stand_in = shown[index] not in (span.text, span.output)
         if span.kind == Kind.TERM and not is_stand_in:
             found = _find_inflected(span.output, left, languages.target)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import regex
 
 from mtadapt.text.figures import FIGURE
+from mtadapt.text.keys import SHORTCUT
 
 
 class Kind(StrEnum):
@@ -86,7 +87,7 @@ _LITERAL = rf"""
         (?:\*|[\p{{Latin}}\d_-]*+)(?:\.\d++)*+(?:{_EXTENSION})++(?:\(\))?   # A file or a domain.
         | \p{{Latin}}*+(?:&[A-Za-z](?:acute|grave|uml|circ|tilde|cedil|ring|slash|zlig);
           \p{{Latin}}*+)++
-        | (?:Ctrl|Alt|Shift|Cmd|Super)(?:\+[A-Za-z0-9]++)++
+        | {SHORTCUT.pattern}
         | [OD]['’][A-Z][a-z]++ | [A-Z]{{1,2}}&[A-Z]s?{_END} | [A-Za-z](?:\+\+|\#){_END}
     )
     | {_START}(?:
@@ -97,7 +98,7 @@ _LITERAL = rf"""
     )
     | (?<=%[\d.$]{{0,6}}[a-z]{{1,3}})[a-z]++          # What is glued to a directive, as in %dms.
 """
-# No translation may gain these, as programs read them. A lone & is a word.
+# A lone & is a word, and not a symbol.
 SYMBOL = r"[\p{S}\p{No}\p{Co}%‰\#*_\\@{}§¶•]"
 _SYMBOL = rf"(?={SYMBOL}|\d\ufe0f)\X | &(?=[^\s\#]) | (?<=\S)&(?!\#)"
 
