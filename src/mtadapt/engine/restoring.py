@@ -19,7 +19,7 @@ from mtadapt.text.typography import capitalised
 from mtadapt.text.words import UNSPACED
 
 # What a model may not add. Arrows, shapes and bullets are punctuation, n° is a word, 3月 a month.
-_STRAY = regex.compile(rf"(?![°•←-⇿■-◿]){SYMBOL}|\d(?!\d?[月월])|&(?=\S)|(?<=\S)&")
+_STRAY = regex.compile(rf"(?![°•⌘←-⇿■-◿]){SYMBOL}|\d(?!\d?[月월])|&(?=\S)|(?<=\S)&")
 _IS_LETTER = regex.compile(rf"(?![{UNSPACED}])[\p{{L}}\p{{M}}\p{{N}}]").match
 _HAS_LETTER = regex.compile(r"\p{L}").search
 _FILLED_IN_TURN = re.compile(r"<|\]\(|\*\*|%(?![(%<{]|L?\d+(?:\$|$)|\w\w+%)|\{[}:!%]")

@@ -16,4 +16,4 @@ SHORTCUT = re.compile(rf"(?:{'|'.join(_MODIFIERS)})(?:\+[A-Za-z0-9]++){{1,3}}")
 def spellings_of_shortcut(shortcut: str) -> list[str]:
     """Its own comes first."""
     keys = ([key, *_MODIFIERS.get(key, [])] for key in shortcut.split("+"))
-    return list(map("+".join, product(*keys)))
+    return [plus.join(names) for names in product(*keys) for plus in ("+", " + ")]
