@@ -43,4 +43,6 @@ subwords: {merges: 4000}
 network: {dropout: 0}
 training: {epochs: 2}
 selection: {max_lines: 4000}
-adaptation: {max_lines: 8000}
+adaptation:
+  max_lines: 8000
+  training: {epochs: 3, learning_rate: 0.003}

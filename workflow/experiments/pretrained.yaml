@@ -27,5 +27,5 @@ domains:
 selection: {max_lines: 500}
 adaptation:
   max_lines: 5000
-  training: {learning_rate: 0.004, batch_tokens: 500}
+  training: {epochs: 1, learning_rate: 0.004, batch_tokens: 500}
 decoding: {beam_size: 4}

@@ -24,6 +24,12 @@ log = logging.getLogger(__name__)
 
 _ROUNDS = 3
 _PULL = 0.001
+# Tuning starts from trust in both systems, in the phrases alone, and in the network alone.
+_TRUSTS: list[dict[str, float]] = [
+    {},
+    {"network's log probability": 0, "characters": 0},
+    {"phrase-based score": 0, "only from the network": 0, "edits from the phrase-based list": 0},
+]
 
 
 def combine(
@@ -64,7 +70,8 @@ def tune_combined(combined: CombinedTranslator, dev: Sequence[Pair]) -> None:
         shortlists += combined.shortlists([source for source, _ in dev[unseen]], hints[unseen])
     phrases.weights = np.mean(tuned, axis=0)
     lists = _scored(shortlists, [target for _, target in dev], combined.languages.target)
-    combined.weights = maximise_expected(lists, combined.weights, _PULL)
+    priors = [np.array([*(STARTING_WEIGHTS | trust).values()]) for trust in _TRUSTS]
+    combined.weights = maximise_expected(lists, priors, _PULL)
 
 
 def _scored(shortlists: list[Shortlist], references: list[str], language: str) -> Lists:

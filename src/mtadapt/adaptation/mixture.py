@@ -15,7 +15,7 @@ from mtadapt.text.typography import straight
 from mtadapt.text.words import WORD, is_repeating, vocabulary_of
 
 _REPLAY_SHARE = 0.2
-_MEMORY_COPIES = 4
+_MEMORY_COPIES, _REPLAY_SHARE_WITH_MEMORY = 2, 0.5
 _LONGEST_TITLE = 8
 _TITLE_CHANCE = 0.4
 
@@ -55,7 +55,8 @@ def mix_memory(
     copies: int = _MEMORY_COPIES,
 ) -> None:
     mixture = clean_memory(memory, cleaning, held_out) * copies
-    write_pairs(pairs, mixture + (random_pairs(general, _size(mixture)) if general else []))
+    replay = random_pairs(general, _REPLAY_SHARE_WITH_MEMORY * _size(mixture)) if general else []
+    write_pairs(pairs, mixture + replay)
 
 
 def clean_memory(memory: Bitext, cleaning: CleaningSettings, held_out: list[Path]) -> list[Pair]:

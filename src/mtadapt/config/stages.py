@@ -140,7 +140,7 @@ class AdaptedTrainingSettings(FineTuningSettings):
 
     learning_rate: PositiveFloat = 0.002
     """The peak step size. For a pretrained model, it is relative to the size of the weights."""
-    epochs: PositiveInt = 1
+    epochs: PositiveInt = 2
     """The most passes over the data."""
     parent_share: Fraction = 0.25
     """The share of the starting weights in the result. More forgets less and adapts less."""

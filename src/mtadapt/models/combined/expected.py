@@ -3,6 +3,7 @@
 Unlike MERT's, this objective is smooth, so a few hundred sentences give steady weights.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -21,11 +22,16 @@ class Lists(NamedTuple):
     starts: NDArray[np.intp]
 
 
-def maximise_expected(lists: Lists, prior: Floats, pull: float) -> Floats:
+def maximise_expected(lists: Lists, priors: Sequence[Floats], pull: float) -> Floats:
     """Candidates are drawn by the softmax of their scores.
 
-    `pull` is what a unit of squared distance from `prior` costs, in standardised features.
+    The search starts from each of `priors`, as it cannot leave one that is too sure of itself.
+    `pull` is what a unit of squared distance from there costs, in standardised features.
     """
+    return min((_from(prior, lists, pull) for prior in priors), key=lambda found: found[0])[1]
+
+
+def _from(prior: Floats, lists: Lists, pull: float) -> tuple[float, Floats]:
     firsts, sizes = lists.starts[:-1], np.diff(lists.starts)
     sentence = np.arange(len(sizes)).repeat(sizes)
     means = np.add.reduceat(lists.features, firsts) / sizes[:, None]
@@ -45,7 +51,7 @@ def maximise_expected(lists: Lists, prior: Floats, pull: float) -> Floats:
         return float(cost), 2 * pull * change - d_scores @ standard
 
     found = minimize(loss, np.zeros(len(prior)), jac=True, method="L-BFGS-B", tol=1e-7)
-    return np.asarray(prior + found.x / spread)
+    return found.fun, prior + found.x / spread
 
 
 def _log_bleu(counts: Floats) -> tuple[float, Floats]:

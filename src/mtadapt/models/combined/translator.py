@@ -15,11 +15,11 @@ from mtadapt.models.interface import Hypothesis, Translator
 from mtadapt.models.phrase.translator import PhraseTranslator
 
 STARTING_WEIGHTS = {
-    "phrase-based score": 15.0,
+    "phrase-based score": 20.0,
     "network's log probability": 0.5,
     "characters": 0.08,
-    "only from the network": -1.0,
-    "edits from the phrase-based list": -0.3,
+    "only from the network": -3.0,
+    "edits from the phrase-based list": -0.6,
 }
 HINTS, LISTED = 4, 16
 

@@ -20,6 +20,7 @@ Phrase = tuple[str, ...]
 _MOST_PHRASES, _MOST_WORDS = 200_000, 100
 _LEAST_AFFINITY, _LEAST_LIKENESS = 0.02, 0.6
 _SHORTEST_TERM = 4
+_INSISTENCE = 15  # Enough to outweigh the language models and a network, which know no better.
 
 
 class CorrectedPhrases:
@@ -45,25 +46,34 @@ class CorrectedPhrases:
                     yield start, end, *found
 
     def _learn(self, source: list[str], target: list[str]) -> None:
-        affinity = self._affinity(source, [word.lower() for word in target])
-        links = _links(affinity, source, target)
-        is_linked = links.any(axis=0)
-        is_new = [
-            _is_term(word) and links[at].any() and affinity[at, links[at]].max() < _LEAST_AFFINITY
-            for at, word in enumerate(source)
-        ]
+        lower = [word.lower() for word in target]
+        links = _links(self._affinity(source, lower), source, target)
+        insisted = self._insisted_on(source, lower, links)
         for start, size, first, length in consistent_spans(links):
             ours, theirs = source[start : start + size], target[first : first + length]
-            is_tight = is_linked[first] and is_linked[first + length - 1]
-            has_figure = FIGURE in (*ours, *theirs)
-            if is_tight and any(map(_is_term, ours)) and not has_figure:
-                is_whole = links[start].any() and links[start + size - 1].any()
-                if is_whole:
-                    strength = STRENGTH(size, sum(is_new[start : start + size]))
-                    self.latest[tuple(ours)] = tuple(theirs), strength
-                    self.latest.move_to_end(tuple(ours))
+            is_tight = links[[start, start + size - 1]].any(axis=1).all()
+            is_tight &= links[:, [first, first + length - 1]].any(axis=0).all()
+            if is_tight and any(map(_is_term, ours)) and FIGURE not in (*ours, *theirs):
+                strength = _INSISTENCE * sum(start <= at < start + size for at in insisted)
+                self.latest.pop(tuple(ours), None)
+                self.latest[tuple(ours)] = tuple(theirs), strength
         while len(self.latest) > _MOST_PHRASES:
             self.latest.popitem(last=False)
+
+    def _insisted_on(
+        self, source: list[str], target: list[str], links: NDArray[np.bool_]
+    ) -> list[int]:
+        """Where a correction departs from the usual words in just one term, it means that term."""
+        unusual = []
+        for at, column in np.argwhere(links).tolist():
+            listed = self._translations(source[at])
+            usual = max(listed, key=listed.__getitem__, default="")
+            is_usual = fuzz.ratio(usual, target[column]) >= 100 * _LEAST_LIKENESS
+            if _is_term(source[at]) and _is_term(target[column]) and not is_usual:
+                unusual.append(at)
+        sides = zip((*source, *target), (*links.any(axis=1), *links.any(axis=0)), strict=True)
+        left_over = sum(_is_term(word) and not is_linked for word, is_linked in sides)
+        return unusual if len(unusual) + left_over == 1 else []
 
     def _affinity(self, source: list[str], target: list[str]) -> NDArray[np.float64]:
         """How surely each word translates each, by the table or by its spelling."""
@@ -82,10 +92,6 @@ class CorrectedPhrases:
         rows = rows[rows["words"][:, 1] == 0][::-1]
         words = (self.model.target_words[id_].lower() for id_ in rows["words"][:, 0])
         return dict(zip(words, np.exp(rows["scores"][:, 2:4].mean(axis=1)).tolist(), strict=True))
-
-
-def STRENGTH(size, new):
-    return 0.3 * size + 2 * new
 
 
 def _is_term(word: str) -> bool:

@@ -51,7 +51,7 @@ _HYPOTHESIS = np.dtype(
     ]
 )
 # How far its context may raise an option above its estimate, with weights that sum to one.
-_MOST_GAIN_FROM_CONTEXT = 0.1
+_MOST_GAIN_FROM_CONTEXT = 0.055
 
 _compile = njit(cache=True, nogil=True)
 

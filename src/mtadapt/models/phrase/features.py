@@ -8,40 +8,44 @@ from numpy.typing import NDArray
 # In the order in which the decoder holds them. The magnitudes sum to about one.
 STARTING_WEIGHTS = {
     # Of a phrase pair, from the table.
-    "target given source": 0.025,
-    "source given target": 0.035,
-    "target words given source words": 0.025,
-    "source words given target words": 0.03,
-    "seen once": -0.02,
-    "seen in the memory": 0.02,
+    "target given source": 0.018,
+    "source given target": 0.022,
+    "target words given source words": 0.013,
+    "source words given target words": 0.014,
+    "seen once": -0.012,
+    "seen in the memory": 0.012,
     "seen only in synthetic text": -0.005,
     # Of any option.
-    "words": 0.11,
+    "words": 0.06,
     "phrases": 0.0,
-    "copied although known": -0.05,
-    "guessed although known": -0.15,
-    "unlikeness of a guess": -0.15,
-    "familiar cognate": -0.05,
-    "induced": 0.12,
-    "log chance of an induced word": 0.06,
-    "corrected": 0.15,
+    "copied although known": -0.03,
+    "guessed although known": -0.11,
+    "unlikeness of a guess": -0.12,
+    "familiar cognate": -0.045,
+    "induced": 0.09,
+    "log chance of an induced word": 0.045,
+    "corrected": 0.07,
+    "drops a capital": -0.035,
+    "adds a capital": -0.025,
+    "changes a word in capitals": -0.045,
     # Of an option in its context.
-    "distortion": -0.022,
-    "follows in order": 0.03,
-    "follows swapped": 0.012,
-    "follows apart": 0.022,
-    "followed in order": 0.03,
-    "followed swapped": 0.012,
-    "followed apart": 0.018,
-    "general language model": 0.055,
+    "distortion": -0.012,
+    "follows in order": 0.025,
+    "follows swapped": 0.007,
+    "follows apart": 0.011,
+    "followed in order": 0.016,
+    "followed swapped": 0.005,
+    "followed apart": 0.013,
+    "general language model": 0.03,
     "domain language model": 0.0,
-    "likeness to close matches": 0.05,
-    "likeness to hints": 0.02,
+    "likeness to close matches": 0.03,
+    "likeness to hints": 0.012,
 }
 NAMES = list(STARTING_WEIGHTS)
 
 WORDS, PHRASES, CORRECTED = map(NAMES.index, ("words", "phrases", "corrected"))
 OF_A_GUESS = slice(PHRASES + 1, CORRECTED)
+DROPS_CAPITAL, ADDS_CAPITAL, CHANGES_CAPITALS = range(CORRECTED + 1, CORRECTED + 4)
 DISTORTION, REORDERING = map(NAMES.index, ("distortion", "follows in order"))
 GENERAL_MODEL, DOMAIN_MODEL = (NAMES.index(f"{n} language model") for n in ("general", "domain"))
 TABLE_SCORES, MODELS = WORDS, len(NAMES) - GENERAL_MODEL

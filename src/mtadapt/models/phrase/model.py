@@ -24,6 +24,9 @@ _NOT_IN_FORMAT_1 = {
     "induced",
     "log chance of an induced word",
     "corrected",
+    "drops a capital",
+    "adds a capital",
+    "changes a word in capitals",
     "likeness to close matches",
     "likeness to hints",
 }

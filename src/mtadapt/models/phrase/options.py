@@ -9,7 +9,16 @@ from numpy.typing import NDArray
 from mtadapt.models.memory.memory import Memory
 from mtadapt.models.phrase.corrected import CorrectedPhrases
 from mtadapt.models.phrase.decoder import OPTION, Records
-from mtadapt.models.phrase.features import CORRECTED, OF_A_GUESS, PHRASES, TABLE_SCORES, WORDS
+from mtadapt.models.phrase.features import (
+    ADDS_CAPITAL,
+    CHANGES_CAPITALS,
+    CORRECTED,
+    DROPS_CAPITAL,
+    OF_A_GUESS,
+    PHRASES,
+    TABLE_SCORES,
+    WORDS,
+)
 from mtadapt.models.phrase.guesses import Guess, Guesser
 from mtadapt.models.phrase.model import PhraseModel
 from mtadapt.models.phrase.table import LONGEST_PHRASE, Table
@@ -28,6 +37,7 @@ class Options:
         self.model, self.sources = model, model.table["source"].copy()
         self.guesser = Guesser(model, self.sources) if model.domain_words else None
         self.target_keys = keys_of(model.target_words)
+        self.target_cases = _cases(model.target_words)
         self.spellings = dict(zip(self.target_keys.tolist(), model.target_words, strict=True))
         self.corrected = CorrectedPhrases(model, self.sources, memory)
         self._of_word = lru_cache(20_000)(self._make_of_word)
@@ -49,8 +59,8 @@ class Options:
                 spans += [(start, end)] * (len(options) // OPTION.itemsize)
                 spellings |= spelled
         others = np.frombuffer(extra, OPTION), np.array(spans, np.int64).reshape(-1, 2)
-        table = self.model.table, self.sources, self.target_keys
-        return _gather(keys_of(lower), *table, *others), spellings
+        table = self.model.table, self.sources, self.target_keys, self.target_cases
+        return _gather(keys_of(lower), _cases(words), *table, *others), spellings
 
     def _make_of_word(self, word: str) -> tuple[bytes, Spellings]:
         """The options that are not in the table: the word as it stands, and guesses."""
@@ -75,6 +85,11 @@ def _corrected_option(target: tuple[str, ...], strength: float) -> tuple[bytes, 
     return options.tobytes(), spellings
 
 
+def _cases(words: list[str]) -> NDArray[np.int8]:
+    """0 for lower case, 1 for a first capital, and 2 for a word in capitals."""
+    return np.array([w[0].isupper() + (len(w) > 1 and w.isupper()) for w in words], np.int8)
+
+
 def _unlisted(targets: list[list[str]], scores: list[int]) -> tuple[Records, Spellings]:
     options, spellings = np.zeros(len(targets), OPTION), Spellings()
     options["features"][:, :TABLE_SCORES], options["features"][:, PHRASES] = scores, 1
@@ -89,9 +104,11 @@ def _unlisted(targets: list[list[str]], scores: list[int]) -> tuple[Records, Spe
 @njit(cache=True, nogil=True)
 def _gather(
     words: Keys,
+    cases: NDArray[np.int8],
     table: Table,
     sources: Keys,
     target_keys: Keys,
+    target_cases: NDArray[np.int8],
     others: Records,
     their_spans: NDArray[np.int64],
 ) -> Records:
@@ -108,13 +125,20 @@ def _gather(
 
     options, at = np.zeros(total, OPTION), 0
     for start, end, first, last in spans:
-        begun = at
+        begun, capitals, shouted = at, (cases[start:end] > 0).sum(), (cases[start:end] > 1).sum()
+        has_own_capital = (cases[max(start, 1) : end] > 0).any()  # Not just the sentence's.
         for row in range(first, last):
             option, entry, at = options[at], table[row], at + 1
+            ours = our_shouted = 0
             for id_ in entry["words"]:
                 if id_:
                     option["words"][option["length"]] = target_keys[id_]
                     option["length"] += 1
+                    ours += target_cases[id_] > 0
+                    our_shouted += target_cases[id_] > 1
+            option["features"][DROPS_CAPITAL] = has_own_capital and not ours
+            option["features"][ADDS_CAPITAL] = max(0, ours - capitals)
+            option["features"][CHANGES_CAPITALS] = abs(our_shouted - shouted)
             for score in range(TABLE_SCORES):
                 option["features"][score] = entry["scores"][score]
             option["features"][WORDS], option["features"][PHRASES] = option["length"], 1

@@ -47,7 +47,13 @@ class PhraseTranslator(Translator):
 
     def knows_word(self, word: str) -> bool:
         chances = self.model.induced.get(word.lower(), {}).values()
-        return self.options.is_listed(word) or max(chances, default=0) > _SURELY_INDUCED
+        self.options.corrected.catch_up()
+        is_corrected = (word.lower(),) in self.options.corrected.latest
+        return (
+            is_corrected
+            or self.options.is_listed(word)
+            or max(chances, default=0) > _SURELY_INDUCED
+        )
 
     def propose(
         self, sentences: Sequence[str], count: int, hints: Hints | None = None
