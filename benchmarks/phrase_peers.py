@@ -14,7 +14,7 @@ from mtadapt.loading import load_translator
 from mtadapt.metrics.catalogue import bleu_scores
 from mtadapt.models.phrase.language_model import advance, estimate, start_state
 from mtadapt.models.phrase.training import train_phrase_model
-from mtadapt.models.phrase.words import Text, lower_cased
+from mtadapt.models.phrase.words import Sentence, Text, lower_cased
 
 # Runs under the peer's interpreter, as its own documentation sets a system up.
 _PEER = """
@@ -71,19 +71,23 @@ def compare_systems(general: Path, python: Path, folder: Path) -> None:
     )
 
 
+def _text(sentences: list[list[str]]) -> Text:
+    return Text.of(Sentence(words, []) for words in sentences)
+
+
 def compare_language_models(general: Path, kenlm: Path | None, folder: Path) -> None:
     """On the test sentences that have no unknown word, since each treats those in its own way."""
     train, test = (
         [
             [word.replace(" ", "_") for word in words]
-            for words in lower_cased(read_lines(general / name))
+            for words, _ in lower_cased(read_lines(general / name))
         ]
         for name in ("train/target.txt", "test/reference.txt")
     )
-    known = set(Text.of(train).vocabulary)
+    known = set(_text(train).vocabulary)
     test = [words for words in test if known.issuperset(words)]
-    model, total, keys = estimate(Text.of(train)), 0.0, Text.of(test).keys()
-    for previous, key in zip(Text.of(test).ids, keys[1:], strict=False):
+    model, total, keys = estimate(_text(train)), 0.0, _text(test).keys()
+    for previous, key in zip(_text(test).ids, keys[1:], strict=False):
         if not previous:
             state = start_state(model)
         log_probability, state = advance(model, state, key)

@@ -10,7 +10,7 @@ import torch.nn.functional as F
 from benchmarks.measurement import least_seconds
 from benchmarks.ours import training_rate
 from benchmarks.workloads import BEAM_SIZE, Workload
-from mtadapt.models.neural.attention import plain_energies
+from mtadapt.models.neural.attention import energies
 from mtadapt.models.neural.batches import Batch
 from mtadapt.models.neural.hardware import Hardware
 from mtadapt.models.neural.network import Memory, Network
@@ -19,7 +19,7 @@ from mtadapt.text.subwords import PAD, START
 NAME = "plain eager PyTorch"
 
 _plain_attention = patch(
-    "mtadapt.models.neural.network.Scorer", lambda keys, w: partial(plain_energies, keys, weight=w)
+    "mtadapt.models.neural.network.scorer", lambda keys, w: partial(energies, keys, w)
 )
 
 

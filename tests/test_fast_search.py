@@ -1,12 +1,13 @@
 """Each shortcut that search takes, against the plain computation."""
 
 import copy
+from functools import partial
 
 import pytest
 import torch
 from conftest import LIKE_CHUNG, random_network
 
-from mtadapt.models.neural.attention import Scorer, plain_energies
+from mtadapt.models.neural.attention import energies, scorer
 from mtadapt.models.neural.extensions import extend
 from mtadapt.models.neural.int8 import quantise
 from mtadapt.text.subwords import END
@@ -33,9 +34,10 @@ def test_fused_attention_gives_the_plain_energies_and_gradients(scale):
     torch.manual_seed(0)
     shapes = (3, 5, 20), (3, 2, 20), (20,)
     keys, queries, weight = inputs = [(scale * torch.randn(s)).requires_grad_() for s in shapes]
-    score = Scorer(keys, weight)
-    fused = score(queries) * score(-queries)
-    plain = plain_energies(keys, queries, weight) * plain_energies(keys, -queries, weight)
+    fused, plain = (
+        score(queries).log_softmax(-1) * score(-queries).log_softmax(-1)
+        for score in (scorer(keys, weight), partial(energies, keys, weight))
+    )
     for ours, expected in zip(
         *([x, *torch.autograd.grad(x.sum(), inputs)] for x in (fused, plain)), strict=True
     ):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from mtadapt.models.phrase.language_model import BOUNDARY_KEY, advance, estimate, start_state
-from mtadapt.models.phrase.words import Text
+from mtadapt.models.phrase.words import Sentence, Text
 from mtadapt.text.words import keys_of
 
 
@@ -22,6 +22,10 @@ def babble(count, seed):
             words.append(str(word))
         sentences.append(words)
     return sentences
+
+
+def text_of(sentences):
+    return Text.of(Sentence(words, []) for words in sentences)
 
 
 def log_probabilities(model, words):
@@ -64,7 +68,7 @@ def textbook_model(sentences, order):
 
 @pytest.mark.parametrize("size", [1, 3, 2000])
 def test_probabilities_sum_to_one(size):
-    text = Text.of(babble(size, 0))
+    text = text_of(babble(size, 0))
     model, words = estimate(text), keys_of([*text.vocabulary, "unknown"])
     state = start_state(model)
     for key in text.keys()[1:40]:
@@ -75,7 +79,7 @@ def test_probabilities_sum_to_one(size):
 @pytest.mark.parametrize("order", [2, 5])
 def test_probabilities_are_the_textbook_ones(order):
     train = babble(3000, 0)
-    model, probability = estimate(Text.of(train), order), textbook_model(train, order)
+    model, probability = estimate(text_of(train), order), textbook_model(train, order)
     for sentence in [*babble(30, 1), *train[:5], ["1", "unknown", "2"]]:
         words = ["<s>", *sentence, "</s>"]
         expected = [

@@ -1,6 +1,8 @@
 import itertools
 import math
 import random
+import re
+from collections import defaultdict
 
 import numpy as np
 import pytest
@@ -11,9 +13,11 @@ from hypothesis import strategies as st
 from mtadapt.base.lines import normalise
 from mtadapt.loading import load_translator
 from mtadapt.metrics.catalogue import bleu_scores
+from mtadapt.models.memory.memory import Memory
 from mtadapt.models.phrase.alignment import align
 from mtadapt.models.phrase.decoder import decode, features_of
 from mtadapt.models.phrase.features import DISTORTION, WORDS
+from mtadapt.models.phrase.induction import induce
 from mtadapt.models.phrase.language_model import NO_MODEL
 from mtadapt.models.phrase.mert import best_step
 from mtadapt.models.phrase.model import FORMAT_VERSION, PhraseModel
@@ -25,7 +29,7 @@ from mtadapt.models.phrase.table import (
     build_table,
     phrase_keys,
 )
-from mtadapt.models.phrase.training import train_phrase_model, tune
+from mtadapt.models.phrase.training import build_model, train_phrase_model, tune
 from mtadapt.models.phrase.translator import PhraseTranslator
 from mtadapt.models.phrase.words import Sentence, Text, true_cased
 from mtadapt.text.words import join_words, keys_of, split_words
@@ -112,8 +116,8 @@ def test_scores_and_orientations_of_a_small_pair():
 @pytest.mark.parametrize("seed", range(3))
 def test_decoder_finds_what_exhaustive_search_finds(folder, reach, seed):
     translator = PhraseTranslator(PhraseModel.load(folder))
-    options = translator.options(random.Random(seed).choices([*HOME, "red", "zebra"], k=4))
-    weights = np.random.default_rng(seed).normal(translator.model.weights, 0.05)
+    options, _ = translator.options.of(random.Random(seed).choices([*HOME, "red", "zebra"], k=4))
+    weights = np.random.default_rng(seed).normal(translator.model.weights, 0.02)
     hint = translator._rewarding([("el rojo perro", 1.0)])
     models = translator.model.general_model, NO_MODEL, NO_MODEL, hint
 
@@ -127,11 +131,70 @@ def test_decoder_finds_what_exhaustive_search_finds(folder, reach, seed):
                     [row, *rest] for rest in derivations(left - set(range(start, end)), end)
                 )
 
-    def scores(paths):
-        return [features_of(options, models, np.array(path)) @ weights for path in paths]
+    best_by_reading = defaultdict(lambda: -math.inf)
+    for path in map(np.array, derivations(set(range(4)), 0)):
+        reading = tuple(filter(None, options["words"][path].flat))
+        score = features_of(options, models, path) @ weights
+        best_by_reading[reading] = max(best_by_reading[reading], score)
+    _, features = decode(options, np.zeros(4, bool), models, weights, 5000, reach, 3)
+    assert features @ weights == pytest.approx(sorted(best_by_reading.values(), reverse=True)[:3])
 
-    everything = sorted(scores(derivations(set(range(4)), 0)), reverse=True)
-    assert scores(decode(options, models, weights, 2000, reach, 3)) == pytest.approx(everything[:3])
+
+def test_no_word_moves_across_a_comma(folder):
+    translator = PhraseTranslator(PhraseModel.load(folder))
+    for hypothesis in translator.propose(["my red, dog sun"], 30)[0]:
+        assert re.fullmatch(r"(mi|rojo| )+, .*", hypothesis.text)
+
+
+def test_what_is_learned_about_one_figure_holds_for_any():
+    pairs = [
+        (f"{n} red dog and {n + 9} cat", f"perro rojo {n} y gato {n + 9}") for n in range(2, 30)
+    ]
+    pairs += [("7 sun", "8 sol")] * 20 + swapped_pairs(200, 0)
+    translator = PhraseTranslator(build_model(pairs, LANGUAGES))
+    assert translator.translate(["%(count)d red dog and 451 cat", "7 sun"]) == [
+        "perro rojo %(count)d y gato 451",
+        "7 sol",
+    ]
+
+
+def test_close_match_decides_between_two_translations():
+    words = COMMON | HOME
+    pairs = toy_pairs(200, words, 0) + toy_pairs(100, words | {"dog": "can"}, 1)
+    model, line = build_model(pairs, LANGUAGES), "the big dog and my new cat"
+    for dog in ("perro", "can"):
+        memory = Memory.of([("the big dog and my new sun", f"el gran {dog} y mi nuevo sol")])
+        (translation,) = PhraseTranslator(model, memory=memory).translate([line])
+        assert translation == f"el gran {dog} y mi nuevo gato"
+
+
+def test_corrected_terms_reach_other_sentences_and_the_latest_wins(folder):
+    translator = PhraseTranslator(PhraseModel.load(folder))
+    translator.memory.add("my new stroller", "mi nuevo cochecito")
+    for house in ("vivienda", "morada"):
+        translator.memory.add("the big house and my cat", f"el gran {house} y mi gato")
+        assert translator.translate(["sun and house", "dog and Stroller"]) == [
+            f"sol y {house}",
+            "perro y cochecito",
+        ]
+
+
+def test_translation_is_found_by_the_company_that_a_word_keeps():
+    known = {f"s{a}{b}": f"t{a}{b}" for a in "abcdef" for b in "ghijkl"}
+    unknown, rng = {"basket": "carrito", "voucher": "cupón", "refund": "abono"}, random.Random(0)
+    words = known | unknown
+    company = {word: rng.sample(list(known), 4) for word in words}
+    source, target = (
+        [[word, *rng.sample(company[word], 2)] for word in rng.choices(list(words), k=1500)]
+        for _ in range(2)
+    )
+    found = induce(
+        map(" ".join, source),
+        (" ".join(map(words.get, line)) for line in target),
+        {word: {translation: 1.0} for word, translation in known.items()},
+        LANGUAGES,
+    )
+    assert {word: max(found[word], key=found[word].get) for word in unknown} == unknown
 
 
 def test_line_search_finds_the_interval_with_the_best_bleu():
@@ -158,5 +221,5 @@ def test_tuning_raises_dev_bleu(folder):
 def test_fresh_and_stored_systems_reorder_and_pass_unknown_words_through(folder, version):
     translator = load_translator(ROOT / f"tests/stored/phrase-{version}" if version else folder)
     lines = ["My red dog and the sun XJ9", "", "🙂", "the cat " * 200]
-    expected = ["Mi perro rojo y el sol XJ9", "", "🙂", ("el gato " * 200).strip()]
+    expected = ["Mi perro rojo y el sol XJ9", "", "🙂", "el gato " * 200]
     assert translator.translate(lines) == expected

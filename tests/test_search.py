@@ -1,12 +1,15 @@
 import itertools
 import math
+import random
+from dataclasses import replace
 
 import pytest
 import torch
-from conftest import random_network
+from conftest import FP32, random_network
 
 from mtadapt.config.stages import SearchSettings
 from mtadapt.models.neural.search import beam_search, output_limits
+from mtadapt.models.neural.translator import NeuralTranslator
 from mtadapt.text.subwords import END, PAD
 
 
@@ -76,6 +79,29 @@ def test_batched_search_equals_one_at_a_time(members, vocabulary_size):
     alone = [best_ids(networks, torch.tensor([row]), SearchSettings())[0] for row in rows]
     assert best_ids(networks, batch, SearchSettings()) == alone
     assert len({len(output) for output in alone}) > 1
+
+
+@pytest.mark.parametrize("members", [1, 2])
+def test_given_translations_score_as_they_do_one_by_one(model, members):
+    vocabulary, rng = model.vocabulary.source, random.Random(0)
+    networks = [opinionated_network(len(vocabulary), seed) for seed in range(members)]
+    translator = NeuralTranslator([replace(model, network=n) for n in networks], hardware=FP32)
+    pairs = [
+        (
+            rng.choice(["my dog", "the big red cat", "sun"]),
+            " ".join(rng.choices(["el", "sol"], k=n)),
+        )
+        for n in rng.choices(range(5), k=40)
+    ]
+
+    def alone(source, translation):
+        source, target = ([*vocabulary.encode(line), END] for line in (source, translation))
+        chances = log_probabilities(networks, torch.tensor([source]), target)
+        return float(chances[range(len(target)), target].sum())
+
+    scores = translator.score(*zip(*pairs, strict=True))
+    assert scores == pytest.approx([alone(*pair) for pair in pairs], rel=1e-4)
+    assert translator.score([], []) == []
 
 
 def test_model_that_never_ends_stops_at_the_limit():

@@ -47,8 +47,19 @@ def test_unusable_model_folder_is_explained(model, tmp_path):
     (tmp_path / "weights.safetensors").write_bytes(b"cut short")
     with pytest.raises(InputError, match="damaged"):
         NeuralModel.load(tmp_path)
+    model.network.settings = model.network.settings.model_copy(update={"decoder_size": 8})
+    model.save(tmp_path)
+    with pytest.raises(InputError, match="do not fit"):
+        NeuralModel.load(tmp_path)
     (tmp_path / "settings.json").write_text(json.dumps({"format_version": 99}))
     with pytest.raises(InputError, match="format 99"):
+        NeuralModel.load(tmp_path)
+
+
+def test_lack_of_memory_is_not_blamed_on_the_model(model, tmp_path, monkeypatch):
+    model.save(tmp_path)
+    monkeypatch.setattr("safetensors.torch.load_file", lambda _: torch.empty(1 << 50))
+    with pytest.raises(RuntimeError, match="allocate memory"):
         NeuralModel.load(tmp_path)
 
 

@@ -12,7 +12,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from mtadapt.config.stages import NetworkSettings
-from mtadapt.models.neural.attention import Scorer
+from mtadapt.models.neural.attention import scorer
 from mtadapt.models.neural.cells import Apply, GruCell, LstmCell, tanh
 from mtadapt.models.neural.deferred import DeferredProduct
 from mtadapt.models.neural.loss import output_loss
@@ -117,7 +117,7 @@ class Network(Trainable):
         shape = target.shape[1], len(target), previous.gates.dtype
         deferred = cache(lambda layer: DeferredProduct(layer.weight.T, *shape))
         score, attend = (
-            Scorer(memory.keys, self.energy),
+            scorer(memory.keys, self.energy),
             DeferredProduct(memory.annotations, *shape),
         )
 
@@ -145,7 +145,7 @@ class Network(Trainable):
             state,
             memory,
             apply=lambda layer, x: layer(x),
-            score=Scorer(memory.keys, self.energy),
+            score=scorer(memory.keys, self.energy),
             attend=lambda weights: weights @ memory.annotations,
         )
         return self._read_out(previous, hidden, state[0], weights, memory), state
@@ -210,9 +210,9 @@ class Network(Trainable):
             x, new = parts[0], new + parts
         query = apply(self.query, x)
         energies = score(query if previous.query is None else query + previous.query)
-        # A sigmoid stands in for tanh, as in the LSTM; softmax cancels the constant.
-        weights = torch.add(memory.padding, energies, alpha=4).softmax(dim=-1)
-        return [attend(weights), *new], x, weights
+        weights = (energies + memory.padding).softmax(dim=-1)
+        context = attend(weights)
+        return [context, *new], x, weights
 
     def _read_out(
         self, previous: _Previous, hidden: Tensor, context: Tensor, weights: Tensor, memory: Memory
