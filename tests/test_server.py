@@ -112,6 +112,7 @@ def test_waiting_requests_make_one_batch_and_fail_alone():
         {"origin": "http://127.0.0.1:1"},
         {"sec-fetch-site": "cross-site"},
         {"host": "other.example", "origin": "http://other.example"},
+        {"host": "odd!name.example"},
     ],
 )
 def test_another_sites_page_can_neither_read_nor_teach(client, folder, headers):
@@ -121,6 +122,11 @@ def test_another_sites_page_can_neither_read_nor_teach(client, folder, headers):
     ]
     assert [reply.status_code for reply in replies] == [403, 403]
     assert not Corrections(folder).pairs
+
+
+def test_any_name_for_this_machine_is_answered(client):
+    for host in ("localhost", "LOCALHOST:8500", "[::1]:8500", "[::1]", "127.0.0.1"):
+        assert client.get("/health", headers={"host": host}).status_code == 200
 
 
 def test_every_route_that_reads_or_teaches_needs_the_key(folder):
@@ -189,3 +195,11 @@ def test_the_command_prints_no_text_and_a_kill_loses_no_correction(folder):
             server.send_signal(signal.SIGKILL)
         assert not server.stdout.read()
     assert load_translator(folder).translate(["the cat"]) == ["el minino"]
+
+
+def test_the_page_gives_back_a_text_file_as_it_was_laid_out(client):
+    upload = {"files": {"file": ("notes.txt", "\ufeffcat\r\n\r\n  dog\r\n".encode())}}
+    gaps = client.post("/page/segments", data=EN_ES, **upload).json()
+    assert [(gap["source"], gap["place"]) for gap in gaps] == [("cat", "line 1"), ("dog", "line 3")]
+    fields = EN_ES | {"translations": '[["gato\\u000b"], ["perro"]]'}
+    assert client.post("/page/result", data=fields, **upload).text == "gato\r\n\r\n  perro\r\n"

@@ -1,6 +1,7 @@
 """Who may ask, and how much."""
 
 import hmac
+import re
 import time
 from base64 import b64decode
 from collections import Counter
@@ -32,11 +33,12 @@ class Guard:
 
     def check_sender(self, request: Request) -> None:
         headers = request.headers
+        host = headers.get("host", "localhost")  # Not `request.url`, which replaces an odd one.
         # Another site can point a name of its own at this machine, but it cannot know the key.
-        if not self._key and not is_loopback(request.url.hostname or ""):
+        if not self._key and not is_loopback(re.sub(r"^\[|\]?(:\d+)?$", "", host.lower())):
             raise HTTPException(403, "Without a key, this server answers only as localhost.")
         origin = headers.get("origin")
-        is_foreign = (origin and origin.partition("://")[2] != headers.get("host")) or (
+        is_foreign = (origin and origin.partition("://")[2] != host) or (
             headers.get("sec-fetch-site") in ("cross-site", "same-site")
         )
         if is_foreign and request.scope["path"] != "/":  # Anyone may link to the page.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from pydantic import Json
+from pydantic import Json, PositiveInt
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 from starlette.responses import FileResponse, Response
@@ -28,7 +28,7 @@ from mtadapt.text.translation import Translation
 MOST_UPLOAD_BYTES, MOST_SEGMENTS = 20_000_000, 5000
 _LEAST_SIMILARITY = 0.4  # Below this, a match only distracts.
 
-Columns = Json[tuple[int | str, int | str]] | None
+Columns = Json[tuple[PositiveInt | str, PositiveInt | str]] | None
 
 
 async def pairs(models: Models) -> object:
@@ -99,7 +99,7 @@ def _open(upload: UploadFile, columns: Columns, languages: Languages) -> Documen
 
 def _open_lines(file: File, content: bytes) -> Document:
     with open_streams(file, content) as streams:
-        lines = list(decode(next(streams).content, file, "utf-8-sig"))
+        lines = [line.lstrip("\ufeff") for line in decode(next(streams).content, file)]
     rows = [row for row, line in enumerate(lines) if line.strip()]
 
     def render(translations: Sequence[Translation]) -> bytes:

@@ -48,6 +48,8 @@ def route(
     async def answer(request: Request) -> object:
         guard: Guard = request.app.state.guard
         guard.check_sender(request)
+        if most_bytes > MOST_BYTES:  # A stranger's upload is not worth reading.
+            guard.check_key(request, request.query_params)
         fields = await _fields_of(request, most_bytes)
         if needs_key:
             guard.check_key(request, fields)

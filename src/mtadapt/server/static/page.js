@@ -93,6 +93,7 @@ class Segment {
 
   async confirm() {
     const { review, text } = this;
+    this.state = "edited";  // So that no update replaces the text that is being taught.
     try {
       await ask("suggest", { ...review.languages, q: this.source, s: text });
     } catch (error) {
