@@ -109,7 +109,7 @@ class Sieve:
         """
         size = self.measures["bytes"].astype(np.float32)
         kept = size[self.kept]
-        usual = np.median(kept[:, 1] / kept[:, 0]) if len(kept) else 1
+        usual = float(np.median(kept[:, 1] / kept[:, 0])) if len(kept) else 1
         size *= np.minimum(1, [usual, 1 / usual])
         return np.asarray((size.max(axis=1) + _LENGTH_SLACK) / (size.min(axis=1) + _LENGTH_SLACK))
 

@@ -107,7 +107,8 @@ class Memory:
         for at, term in enumerate(terms):
             if corrected := self._corrections_by_term.get(term):
                 found[at] = np.append(found[at], corrected.copy())
-        lists, rarities, room = [], [], _MOST_ROWS_READ
+        lists: list[NDArray[np.int32]] = []
+        rarities, room = [], _MOST_ROWS_READ
         for rows in sorted(filter(len, found), key=len):
             if lists and len(rows) > room:
                 break

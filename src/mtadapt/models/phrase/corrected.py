@@ -71,7 +71,9 @@ class CorrectedPhrases:
             is_usual = fuzz.ratio(usual, target[column]) >= 100 * _LEAST_LIKENESS
             if _is_term(source[at]) and _is_term(target[column]) and not is_usual:
                 unusual.append(at)
-        sides = zip((*source, *target), (*links.any(axis=1), *links.any(axis=0)), strict=True)
+        sides = zip(
+            (*source, *target), np.append(links.any(axis=1), links.any(axis=0)), strict=True
+        )
         left_over = sum(_is_term(word) and not is_linked for word, is_linked in sides)
         return unusual if len(unusual) + left_over == 1 else []
 
@@ -109,7 +111,7 @@ def _links(
 
     anchors = np.array([(-1, -1), *np.argwhere(links), links.shape])
     apart = abs(np.interp(rows, *anchors.T)[:, None] - columns)
-    are_terms = np.outer(*(list(map(_is_term, side)) for side in (source, target)))
+    are_terms = np.outer(list(map(_is_term, source)), list(map(_is_term, target)))
     _link_greedily(links, are_terms * (apart <= 3) / (1 + apart))
     return links
 

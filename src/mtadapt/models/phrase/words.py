@@ -114,7 +114,7 @@ class Text(NamedTuple):
 
     def spread(self, by_sentence: NDArray[np.intp]) -> NDArray[np.intp]:
         """Each sentence's value at each of its positions."""
-        return by_sentence.take(np.cumsum(self.ids == 0) - 1, mode="clip")
+        return np.asarray(by_sentence.take(np.cumsum(self.ids == 0) - 1, mode="clip"))
 
     def keys(self) -> Keys:
         return keys_of(self.vocabulary)[self.ids]
@@ -128,4 +128,5 @@ class Text(NamedTuple):
             np.cumulative_sum(keys, include_initial=True)
             for keys in (self.figures, self.figures * ranks)
         )
-        return ranked[last] - ranked[first] - first.astype(np.uint64) * (plain[last] - plain[first])
+        offset = first.astype(np.uint64) * (plain[last] - plain[first])
+        return np.asarray(ranked[last] - ranked[first] - offset)
