@@ -4,11 +4,12 @@ import copy
 
 import numpy as np
 import pytest
+import torch
 from conftest import COMMON, FP32, HOME, LANGUAGES, encode, random_network, toy_pairs
 
 from benchmarks.plain import plain_loss
 from mtadapt.config.stages import TrainingSettings
-from mtadapt.models.neural.hardware import Hardware
+from mtadapt.models.neural.hardware import Hardware, has_working_gpu
 from mtadapt.models.neural.model import NeuralModel
 from mtadapt.models.neural.training import Trainer
 from mtadapt.models.neural.translator import NeuralTranslator
@@ -41,3 +42,14 @@ def test_training_storing_and_search(subwords, tmp_path, cuda_graphs):
     for hardware in (BEST, FP32):
         translator = NeuralTranslator([NeuralModel.load(tmp_path)], hardware=hardware)
         assert np.mean(np.array(translator.translate(sources)) == targets) > 0.8
+
+
+def test_card_that_cannot_run_a_kernel_gives_way_to_the_cpu(monkeypatch):
+    def ones(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", ones)
+    uncached = has_working_gpu.__wrapped__
+    monkeypatch.setattr("mtadapt.models.neural.hardware.has_working_gpu", uncached)
+    assert Hardware.best().device.type == "cpu"

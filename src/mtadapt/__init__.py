@@ -1,1 +1,1 @@
-"""Adapt machine translation to a domain without in-domain translations."""
+"""Adapt machine translation to a domain."""

@@ -1,12 +1,16 @@
 """Where the network runs, and in which precision."""
 
+import logging
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 
 import torch
 from torch import distributed
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -18,7 +22,7 @@ class Hardware:
     @classmethod
     def best(cls) -> "Hardware":
         """CUDA where present, and bf16 where the hardware has it: emulated, it is slower."""
-        if torch.cuda.is_available():
+        if has_working_gpu():
             has_bf16 = torch.cuda.is_bf16_supported(including_emulation=False)
             return cls(torch.device("cuda"), torch.bfloat16 if has_bf16 else torch.float32)
         cpu, features = torch.device("cpu"), torch.cpu.get_capabilities()
@@ -34,12 +38,24 @@ class Hardware:
         return f"{self.device} in {dtype}, CPU threads: {torch.get_num_threads()}"
 
 
+@cache
+def has_working_gpu() -> bool:
+    """PyTorch may see a card for which it was not built, such as a V100 under CUDA 13."""
+    if not torch.cuda.is_available():
+        return False
+    try:
+        return bool(torch.ones(1, device="cuda").sum())
+    except RuntimeError as error:
+        log.warning("Using the CPU, as the GPU does not work: %s", str(error).split("\n")[0])
+        return False
+
+
 @contextmanager
 def process_group() -> Iterator[None]:
     """Join the other processes that torchrun started, each on its own GPU if there are any."""
     if torch.cuda.is_available():
         torch.cuda.set_device(int(os.environ["LOCAL_RANK"]))
-    distributed.init_process_group("nccl" if torch.cuda.is_available() else "gloo")
+    distributed.init_process_group("nccl" if has_working_gpu() else "gloo")
     try:
         yield
     finally:

@@ -49,14 +49,16 @@ class CorrectedPhrases:
         lower = [word.lower() for word in target]
         links = _links(self._affinity(source, lower), source, target)
         insisted = self._insisted_on(source, lower, links)
+        has_source, has_target = links.any(axis=0).tolist(), links.any(axis=1).tolist()
+        is_lost = [_is_term(word) and not has_target[at] for at, word in enumerate(source)]
         for start, size, first, length in consistent_spans(links):
-            ours, theirs = source[start : start + size], target[first : first + length]
-            is_tight = links[[start, start + size - 1]].any(axis=1).all()
-            is_tight &= links[:, [first, first + length - 1]].any(axis=0).all()
-            if is_tight and any(map(_is_term, ours)) and FIGURE not in (*ours, *theirs):
-                strength = _INSISTENCE * sum(start <= at < start + size for at in insisted)
-                self.latest.pop(tuple(ours), None)
-                self.latest[tuple(ours)] = tuple(theirs), strength
+            end, last = start + size, first + length
+            ours, theirs = tuple(source[start:end]), tuple(target[first:last])
+            edges = has_target[start], has_target[end - 1], has_source[first], has_source[last - 1]
+            is_sound = all(edges) and not any(is_lost[start:end]) and FIGURE not in ours + theirs
+            if is_sound and any(map(_is_term, ours)):
+                self.latest.pop(ours, None)
+                self.latest[ours] = theirs, _INSISTENCE * sum(start <= at < end for at in insisted)
         while len(self.latest) > _MOST_PHRASES:
             self.latest.popitem(last=False)
 
