@@ -49,7 +49,7 @@ class Guesser:
     def guess(self, word: str, is_known: bool) -> list[Guess]:
         """The domain's words that keep the company of `word`, look like it, or are forms of a
         translation of its forms."""
-        if not word.isalpha() or word[1:] != word[1:].lower():
+        if not word.isalpha() or not word[1:].islower():
             return []
         word = word.lower()
         alike = (
