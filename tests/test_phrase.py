@@ -116,7 +116,9 @@ def test_scores_and_orientations_of_a_small_pair():
 @pytest.mark.parametrize("seed", range(3))
 def test_decoder_finds_what_exhaustive_search_finds(folder, reach, seed):
     translator = PhraseTranslator(PhraseModel.load(folder))
-    options, _ = translator.options.of(random.Random(seed).choices([*HOME, "red", "zebra"], k=4))
+    words = random.Random(seed).choices([*HOME, "red", "zebra"], k=4)
+    translator.options.prepare(set(words))
+    options, _ = translator.options.of(words)
     weights = np.random.default_rng(seed).normal(translator.model.weights, 0.02)
     hint = translator._rewarding([("el rojo perro", 1.0)])
     models = translator.model.general_model, NO_MODEL, NO_MODEL, hint

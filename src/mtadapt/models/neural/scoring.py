@@ -13,6 +13,8 @@ from mtadapt.models.neural.network import Network
 from mtadapt.models.neural.search import Member
 from mtadapt.text.subwords import PAD, START
 
+_ROWS_IN_CACHE = 128
+
 
 @torch.inference_mode()
 def log_probabilities(networks: Sequence[Network], source: Tensor, targets: Tensor) -> Tensor:
@@ -32,15 +34,11 @@ def log_probabilities(networks: Sequence[Network], source: Tensor, targets: Tens
         slots, slot_of = (rows * tokens.shape[1] + prefixes[rows, columns]).unique_consecutive(
             return_inverse=True
         )
-        chances = [
-            member.network.output(member.advance(tokens).flatten(0, 1)[slots])
-            .float()
-            .log_softmax(dim=-1)[slot_of, wanted[rows, columns]]
-            for member in members
-        ]
-        totals[sentences[rows], columns] += torch.stack(chances).logsumexp(0) - math.log(
-            len(members)
+        asked = slot_of, wanted[rows, columns]
+        chances = torch.stack(
+            [_chances(m.network, m.advance(tokens).flatten(0, 1)[slots], *asked) for m in members]
         )
+        totals[sentences[rows], columns] += chances.logsumexp(dim=0) - math.log(len(members))
 
         goes_on = targets[sentences, :, position + 1] != PAD
         is_new[:, 1:] |= wanted[:, 1:] != wanted[:, :-1]
@@ -62,3 +60,14 @@ def log_probabilities(networks: Sequence[Network], source: Tensor, targets: Tens
         for member in members:
             member.follow(parents)
     return totals
+
+
+def _chances(network: Network, features: Tensor, rows: Tensor, tokens: Tensor) -> Tensor:
+    """The log probability of each token after its row of `features`. `rows` is sorted."""
+    size = _ROWS_IN_CACHE if features.is_cpu else len(features)
+    parts = []
+    for first in range(0, len(features), size):
+        logits = network.output(features[first : first + size]).float()
+        inside = (rows >= first) & (rows < first + size)
+        parts.append(logits.log_softmax(dim=-1)[rows[inside] - first, tokens[inside]])
+    return torch.cat(parts)

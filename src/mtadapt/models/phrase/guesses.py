@@ -2,19 +2,21 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
+from mtadapt.base.lines import in_blocks
 from mtadapt.models.phrase.model import PhraseModel
 from mtadapt.text.stems import stemmer
 from mtadapt.text.words import Keys, keys_of, without_accents
 
 _SHORTEST = 4
 _LEAST_SIMILARITY = 66  # Out of 100.
+_COMPARED_AT_ONCE = 200  # Many words together are compared with vector instructions.
 _COGNATES, _TRANSLATIONS, _FORMS = 3, 4, 4
 
 
@@ -46,36 +48,39 @@ class Guesser:
         for word in self.words:
             self.target_forms[self.target_stem(word.lower())].append(word)
 
-    def guess(self, word: str, is_known: bool) -> list[Guess]:
-        """The domain's words that keep the company of `word`, look like it, or are forms of a
+    def guess(self, words: Sequence[str]) -> Iterator[list[Guess]]:
+        """For each, the domain's words that keep its company, look like it, or are forms of a
         translation of its forms."""
+        for block in in_blocks(words, _COMPARED_AT_ONCE):
+            likenesses = process.cdist(
+                without_accents(block),
+                self.spellings,
+                scorer=fuzz.ratio,
+                score_cutoff=_LEAST_SIMILARITY,
+            )
+            yield from map(self._guesses, block, likenesses)
+
+    def _guesses(self, word: str, likeness: NDArray[np.float32]) -> list[Guess]:
         if not word.isalpha() or not word[1:].islower():
             return []
-        word = word.lower()
-        alike = (
-            chain(self._inflections(word), self._cognates(word)) if len(word) >= _SHORTEST else ()
-        )
-        guesses: dict[str, Guess] = {}
-        for guess in chain(self._induced(word), alike):
-            guesses.setdefault(guess.word, guess._replace(guessed=is_known))
-        return list(guesses.values())
+        found = list(self._induced(word := word.lower()))
+        if len(word) >= _SHORTEST:
+            found += [*self._inflections(word), *self._cognates(likeness)]
+        firsts: dict[str, Guess] = {}
+        for guess in found:
+            firsts.setdefault(guess.word, guess)
+        return list(firsts.values())
 
     def _induced(self, word: str) -> Iterator[Guess]:
         for translation, chance in self.model.induced.get(word, {}).items():
             spelling = self.usual_case.get(translation, translation)
             yield Guess(spelling, induced=True, log_chance=math.log(chance))
 
-    def _cognates(self, word: str) -> Iterator[Guess]:
-        (spelling,) = without_accents([word])
-        for _, similarity, at in process.extract(
-            spelling,
-            self.spellings,
-            scorer=fuzz.ratio,
-            limit=_COGNATES,
-            score_cutoff=_LEAST_SIMILARITY,
-        ):
-            cognate = self.words[at]
-            yield Guess(cognate, unlikeness=1 - similarity / 100, familiar=cognate in self.familiar)
+    def _cognates(self, likeness: NDArray[np.float32]) -> Iterator[Guess]:
+        alike = np.flatnonzero(likeness > 0)
+        for at in alike[np.argsort(-likeness[alike], kind="stable")[:_COGNATES]]:
+            word, unlikeness = self.words[at], 1 - float(likeness[at]) / 100
+            yield Guess(word, unlikeness=unlikeness, familiar=word in self.familiar)
 
     def _inflections(self, word: str) -> Iterator[Guess]:
         forms = self.source_forms.get(self.source_stem(word), [])

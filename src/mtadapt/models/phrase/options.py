@@ -1,6 +1,7 @@
 """The ways to translate each span of a sentence: from the table, by guessing, or as corrected."""
 
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 from numba import njit
@@ -27,6 +28,8 @@ from mtadapt.text.words import Keys, keys_of
 
 Spellings = dict[int, str]  # By key.
 
+_CACHED_WORDS = 20_000
+
 # What an option that is not from the table is scored as.
 _UNKNOWN_SCORES, _CORRECTED_SCORES = [-3, -3, -3, -3, 0, 0, 0], [-1, -1, -2, -2, 0, 0, 0]
 _USUAL_ORIENTATIONS = np.log([0.6, 0.15, 0.25])
@@ -40,17 +43,26 @@ class Options:
         self.target_cases = _cases(model.target_words)
         self.spellings = dict(zip(self.target_keys.tolist(), model.target_words, strict=True))
         self.corrected = CorrectedPhrases(model, self.sources, memory)
-        self._of_word = lru_cache(20_000)(self._make_of_word)
+        self._of_word: dict[str, tuple[bytes, Spellings]] = {}
 
     def is_listed(self, word: str) -> bool:
         (key,) = keys_of([word.lower()])
         return bool(self.sources.searchsorted(key, "right") > self.sources.searchsorted(key))
 
+    def prepare(self, words: set[str]) -> None:
+        """Make ready for sentences of these words, after which threads may call `of`."""
+        self.corrected.catch_up()
+        if len(self._of_word) > _CACHED_WORDS:
+            self._of_word.clear()
+        new = list(words - self._of_word.keys())
+        guesses = self.guesser.guess(new) if self.guesser else repeat([])
+        self._of_word.update(zip(new, map(self._make_of_word, new, guesses), strict=True))
+
     def of(self, words: list[str]) -> tuple[Records, Spellings]:
         """Sorted by start, then by end. With the spellings of the words that the table lacks."""
         lower, extra, spans = [word.lower() for word in words], bytearray(), []
         spellings: Spellings = {}
-        found = [(at, at + 1, *self._of_word(word)) for at, word in enumerate(words)]
+        found = [(at, at + 1, *self._of_word[word]) for at, word in enumerate(words)]
         for start, end, target, strength in self.corrected.within(lower):
             found.append((start, end, *_corrected_option(target, strength)))
         for start, end, options, spelled in found:
@@ -62,10 +74,10 @@ class Options:
         table = self.model.table, self.sources, self.target_keys, self.target_cases
         return _gather(keys_of(lower), _cases(words), *table, *others), spellings
 
-    def _make_of_word(self, word: str) -> tuple[bytes, Spellings]:
+    def _make_of_word(self, word: str, guesses: list[Guess]) -> tuple[bytes, Spellings]:
         """The options that are not in the table: the word as it stands, and guesses."""
         is_known = self.is_listed(word)
-        guesses = self.guesser.guess(word, is_known) if self.guesser else []
+        guesses = [guess._replace(guessed=is_known) for guess in guesses]
         if not is_known or not word.islower():
             guesses.append(Guess(word, copied=is_known, guessed=False))
         options, spellings = _unlisted([[guess.word] for guess in guesses], _UNKNOWN_SCORES)

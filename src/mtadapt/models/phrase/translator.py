@@ -64,8 +64,9 @@ class PhraseTranslator(Translator):
     def readings(
         self, lines: Sequence[str], count: int, hints: Hints | None = None
     ) -> list[Readings]:
-        self.options.corrected.catch_up()
-        tasks = lines, repeat(count), hints or repeat(())
+        sources = [self._read(straight(line)) for line in lines]
+        self.options.prepare({word for source in sources for word in source.words})
+        tasks = lines, sources, repeat(count), hints or repeat(())
         if (workers := min(job_cores(), len(lines))) <= 1:
             return list(map(self._search, *tasks))
         with ThreadPoolExecutor(workers) as pool:
@@ -79,9 +80,8 @@ class PhraseTranslator(Translator):
             for line, score, phrases, words in zip(lines, *map(list, columns), strict=True)
         ]
 
-    def _search(self, line: str, count: int, hints: Sequence[str]) -> Readings:
-        source, model = self._read(straight(line)), self.model
-        options, spellings = self.options.of(source.words)
+    def _search(self, line: str, source: Sentence, count: int, hints: Sequence[str]) -> Readings:
+        model, (options, spellings) = self.model, self.options.of(source.words)
         matches = self.memory.closest(line, _MATCHES)
         models = (
             model.general_model,
