@@ -11,6 +11,9 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from mtadapt.base.errors import InputError
+from mtadapt.config.corpora import Languages
+from mtadapt.config.parts import File
+from mtadapt.formats.files import read_bilingual
 
 # A source, what it becomes without its notes, a person's part of it, and that once it is filled in.
 SAMPLES = {
@@ -216,6 +219,16 @@ def test_xcode_catalogue_gains_a_language_for_review():
     new = {"localizations": {"es": xcode_unit("CAT", "needs_review")}}
     assert result == xcode_catalogue(cat=new, **entries)
     assert pairs_in("a.xcstrings", result) == [("dog", "perro")]
+
+
+def test_xcode_catalogue_gives_no_unreviewed_text_as_a_source():
+    entries = {"dog": {"localizations": {"es": xcode_unit("perro")}}}
+    copy = {"localizations": {"es": xcode_unit("cat", "new")}}
+    result = filled("a.xcstrings", xcode_catalogue(cat=copy, **entries))
+    assert '"CAT"' in result
+    backwards = Languages(source="es", target="en")
+    pairs = read_bilingual(File(path="a.xcstrings"), result.encode(), backwards)
+    assert list(pairs) == [("perro", "dog")]
 
 
 def test_qt_file_gains_unfinished_translations():

@@ -142,10 +142,34 @@ def test_word_document_keeps_its_styles_and_gains_comments():
     ]
     assert (paragraph.style.name, document.tables[0].cell(0, 0).text) == ("Quote", "CELL\tEND")
     assert document.sections[0].header.paragraphs[0].text == "TOP"
-    assert [comment.text for comment in document.comments] == [NOTE] * 2
+    assert [comment.text for comment in document.comments] == [NOTE, NOTE, f"{NOTE} (header1)"]
     before, after = (zipfile.ZipFile(io.BytesIO(each)) for each in (source, content))
     assert before.read("word/styles.xml") == after.read("word/styles.xml")
     assert draft("a.docx", source, engine=Copying).render() == source
+
+
+def test_word_document_with_text_only_in_its_header_is_marked(tmp_path):
+    document, content = docx.Document(), io.BytesIO()
+    document.add_paragraph("42")
+    document.sections[0].header.paragraphs[0].text = "top"
+    document.save(content)
+    assert aligned(tmp_path, "a.docx", content.getvalue(), "", fill=True) == []
+
+
+def test_text_in_a_content_control_is_translated():
+    document, content = docx.Document(), io.BytesIO()
+    paragraph = document.add_paragraph("the ")._p
+    control = "<w:sdt {}><w:sdtPr/><w:sdtContent><w:r><w:t>dog</w:t></w:r></w:sdtContent></w:sdt>"
+    paragraph.append(docx.oxml.parse_xml(control.format(docx.oxml.ns.nsdecls("w"))))
+    document.save(content)
+    result = zipfile.ZipFile(io.BytesIO(draft("a.docx", content.getvalue()).render()))
+    pattern = rb"<w:sdtPr/><w:sdtContent><w:r><w:t [^>]*>DOG</w:t></w:r></w:sdtContent>"
+    assert re.search(pattern, result.read("word/document.xml"))
+
+
+def test_subtitle_is_not_wrapped_into_two_speakers(tmp_path):
+    cue = "1\n00:00:01,000 --> 00:00:02,000\nthe big dog - the\nold cat\n"
+    assert aligned(tmp_path, "a.srt", cue, "", fill=True) == []
 
 
 @pytest.mark.parametrize(

@@ -98,6 +98,28 @@ def test_unreadable_file_is_named(tmp_path, name, content, member, message):
         fetch_file(tmp_path / name, content, member)
 
 
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"a.csv": "en,es\n{},{}\n"},
+        {"a.po": 'msgid "{}"\nmsgstr "{}"\n'},
+        {"a.en": "{0}\r\n", "a.es": "\ufeff{1}\r\n\r\n"},
+        {"en.yml": 'a: "{0}"', "es.yml": 'a: "{1}"'},
+    ],
+)
+@pytest.mark.parametrize(
+    ("is_memory", "kept"), [(True, "1\xa0000 km\u202f!"), (False, "1 000 km !")]
+)
+def test_only_a_memorys_translations_keep_no_break_spaces(tmp_path, files, is_memory, kept):
+    for name, layout in files.items():
+        (tmp_path / name).write_text(layout.format("1\xa0000 km!", "1\xa0000  km\u202f! "), "utf-8")
+    first, *other = files
+    part = AlignedFiles(source=first, target=other[0]) if other else File(path=first)
+    paths, sides = [tmp_path / name for name in files], [tmp_path / "source", tmp_path / "target"]
+    fetch([part], paths, LANGUAGES, sides, is_memory=is_memory)
+    assert [list(read_lines(side)) for side in sides] == [["1 000 km!"], [kept]]
+
+
 def test_unequal_sides_name_both_files(tmp_path):
     with pytest.raises(InputError, match=r"a\.en has 3 lines but a\.es has 2"):
         fetch_pairs(tmp_path, "one\ntwo\nthree\n", "uno\ndos\n")

@@ -16,8 +16,11 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from mtadapt.base.errors import InputError
+from mtadapt.config.parts import File
 from mtadapt.engine.engine import Engine
+from mtadapt.formats.filling import open_document
 from mtadapt.models.interface import Hypothesis, Translator
+from mtadapt.text.translation import Translation
 
 CATALOGUE = """\
 msgid ""
@@ -272,15 +275,20 @@ def test_peoples_translations_are_unchanged_and_are_the_only_pairs(suffix, units
 
 @pytest.mark.parametrize("suffix", WRITERS)
 def test_correction_is_a_persons_text(suffix):
-    result = draft(f"a.{suffix}", WRITERS[suffix]([("dog", ""), ("cat", "")], "\n"))
-    assert pairs_in(f"a.{suffix}", result.render()) == []
-    assert pairs_in(f"a.{suffix}", result.render({1: "gato"})) == [("cat", "gato")]
+    name, content = f"a.{suffix}", WRITERS[suffix]([("dog", ""), ("cat", "")], "\n").encode()
+    document = open_document(File(path=name), content, LANGUAGES)
+    result = document.render([Translation("perro", 70), Translation("gato", 100, "person")])
+    assert pairs_in(name, result) == [("cat", "gato")]
 
 
-def test_correction_must_keep_the_tags():
-    result = draft("a.xlf", xliff('<trans-unit id="7"><source>a <x/></source></trans-unit>'))
+def test_translation_must_keep_the_tags():
+    class Careless(Shouting):
+        def change(self, text):
+            return "b"
+
+    content = xliff('<trans-unit id="7"><source>a <x/></source></trans-unit>')
     with pytest.raises(InputError, match="unit 7 must keep the source's tags"):
-        result.render({0: "b"})
+        filled("a.xlf", content, engine=Careless)
 
 
 @pytest.mark.parametrize(
@@ -291,8 +299,8 @@ def test_correction_must_keep_the_tags():
         ("a.csv", "name,description,price\nthe house,,10\nmy dog,A pet,20\n", {}, "--columns"),
         ("a.csv", "en,es\nRed, big,Rojo\n", {}, "more than 2 cells"),
         ("a.csv", b"en,es\n\xff,\n", {"encoding": "latin-1"}, "lacks the `Ÿ`"),
-        ("a.csv", "en,es\nDog,\n", {"existing": "en,es\nDog,Perro\n"}, "holds work"),
-        ("a.csv", "en,es\nDog,\n", {"existing": "en,fr\nDog,Chien\n"}, "holds work"),
+        ("a.csv", "en,es\nDog,\n", {"existing": "en,es\nDog,Perro\n"}, "never overwritten"),
+        ("a.csv", "en,es\nDog,\n", {"existing": "en,fr\nDog,Chien\n"}, "never overwritten"),
         ("a.csv.gz", gzip.compress(b"en,es\n")[:-9], {}, "cannot be read"),
         ("a.toml", 'a = "b"', {}, "a.toml is of a kind that cannot be filled in"),
         ("a.xml", "<shop/>", {}, "a.xml is of a kind"),

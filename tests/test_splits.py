@@ -2,10 +2,11 @@ import pandas as pd
 import pytest
 from conftest import pair_files
 
+from mtadapt.adaptation.mixture import clean_memory
 from mtadapt.base.errors import InputError
 from mtadapt.base.lines import Bitext, read_lines, read_pairs, write_lines
 from mtadapt.config.stages import CleaningSettings
-from mtadapt.corpus.domain_splits import IN_MEMORY, Origins, split_domain
+from mtadapt.corpus.domain_splits import IN_MEMORY, Origins, pool_memory, split_domain
 from mtadapt.corpus.fingerprints import fingerprint_lines
 from mtadapt.corpus.splits import mix_pool, split_general
 
@@ -139,6 +140,18 @@ def test_sets_cut_from_a_memory_have_its_latest_translations_and_are_set_aside(t
     assert pairs_in(sets["memory"]) == [pair for pair in memory if pair[0] not in scored]
     sample = set(read_lines(tmp_path / "sample"))
     assert sample == {source for source, _ in memory} - scored.keys()
+
+
+def test_only_the_memory_itself_keeps_no_break_spaces(tmp_path):
+    memory = [(f"line {number}!", f"ligne {number}\u202f!") for number in range(40)]
+    sets = domain(tmp_path, numbered([99]), test_from=10, dev_from=5, memory_from=memory)
+    assert set(pairs_in(sets["memory"]) + pairs_in(sets["set_aside"])) == set(memory)
+    settings = {"name": "pool", "cleaning": CleaningSettings(), "counts": tmp_path / "counts"}
+    pool_memory(parts=[sets["memory"].target], pool=tmp_path / "pool", **settings)
+    pairs = clean_memory(sets["memory"], CleaningSettings(), held_out=[])
+    pairs += pairs_in(sets["test"]) + pairs_in(sets["dev"])
+    others = [*(target for _, target in pairs), *read_lines(tmp_path / "pool")]
+    assert len(others) == 65 and all(line.endswith(" !") for line in others)
 
 
 def test_what_teachers_tune_on_holds_no_test_text(tmp_path):

@@ -43,7 +43,9 @@ def test_details_are_a_json_object_a_line(tmp_path, capsys):
     assert (first["translation"], empty["translation"]) == ("el nuevo rojo hogar", "")
 
 
-@pytest.mark.parametrize(("name", "lines"), [("m.po", b""), ("m.po", b"dog\n"), ("m.txt", b"")])
+@pytest.mark.parametrize(
+    ("name", "lines"), [("m.po", b""), ("m.po", b"dog\n"), ("m.txt", b""), ("m.txt", b"\n")]
+)
 def test_forgotten_input_leaves_the_output_alone(tmp_path, monkeypatch, name, lines):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(lines)))
     (output := tmp_path / name).write_text("work")
@@ -91,6 +93,27 @@ def test_source_is_never_replaced_by_its_translation(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ['{"a": "dog"}']
 
 
+def test_plain_text_is_never_replaced_by_its_translation(tmp_path, monkeypatch):
+    (source := tmp_path / "a.txt").write_text("the dog\n")
+    with source.open() as redirected:
+        monkeypatch.setattr("sys.stdin", redirected)
+        for arguments in ([source], []):
+            with pytest.raises(SystemExit, match="needs another name"):
+                translate(*arguments, "-o", source)
+    assert source.read_text() == "the dog\n"
+
+
+def test_named_text_file_keeps_its_indents(tmp_path, capsys):
+    (tmp_path / "a.txt").write_bytes(b"\xef\xbb\xbfthe new red house\r\n  the new red house\r\n")
+    translate(tmp_path / "a.txt")
+    assert capsys.readouterr().out == "el nuevo rojo hogar\n  el nuevo rojo hogar\n"
+
+
+def test_missing_input_is_not_taken_for_a_model(tmp_path):
+    with pytest.raises(SystemExit, match=r"There is no file or folder .*a\.po"):
+        translate(tmp_path / "a.po")
+
+
 ANDROID = '<resources><string name="a">the dog</string></resources>'
 PO = 'msgid "the dog"\nmsgstr ""\n'
 
@@ -114,6 +137,7 @@ def test_folder_gains_the_targets_files_beside_the_sources(tmp_path, capsys):
         "res/values/colors.xml": '<resources><color name="a">#fff</color></resources>',
         "res/values-fr/strings.xml": ANDROID,
         "shop.properties": "a=the dog",
+        "gradle.properties": "org.gradle.jvmargs=the dog",
         "shop_fr.properties": "a=le chien",
         "es/LC_MESSAGES/a.po": PO,
         "fr/LC_MESSAGES/a.po": PO,
@@ -122,9 +146,9 @@ def test_folder_gains_the_targets_files_beside_the_sources(tmp_path, capsys):
     make_folder(tmp_path, files)
     translate(tmp_path, "-o", tmp_path)
     assert changes_in(tmp_path, files) == [
+        "es/.settings.json.mtadapt",
         "es/LC_MESSAGES/a.po",
         "es/settings.json",
-        "es/settings.json.mtadapt",
         "res/values-es/strings.xml",
         "shop_es.properties",
     ]

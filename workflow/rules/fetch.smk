@@ -71,7 +71,7 @@ rule fetch_pairs:
         ENVIRONMENT
     threads: lambda w: machine.cores if sources.is_tokenised(w.section, w.name) else 1
     params:
-        stage=stages.fetch,
+        stage=lambda w: stages.fetch_memory if w.name == "memory" else stages.fetch,
         parts=lambda w: [part.model_dump() for part in sources.parts(w.section, w.name)],
         # A user's files are not inputs, in whose names Snakemake would take braces for wildcards.
         files=lambda w: sources.locations(w.section, w.name),

@@ -55,7 +55,7 @@ use rule mix_pool as pool_memory with:
         paths.log("{domain}/pool-{side}"),
     priority: 1
     params:
-        stage=stages.mix_pool,
+        stage=stages.pool_memory,
         name="memory.{side}",
         cleaning=experiment.cleaning.model_dump(),
 

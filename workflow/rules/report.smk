@@ -6,6 +6,7 @@ from mtadapt.pipeline.sources import digests
 
 rule ship:
     input:
+        paths.file("{domain}/.checked"),
         unpack(lambda w: reporting.ship_inputs(plan[w.domain])),
     output:
         model=directory(paths.file("{domain}/model")),

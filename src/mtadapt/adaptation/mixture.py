@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from mtadapt.adaptation.replay import covering_pairs, random_pairs
-from mtadapt.base.lines import Bitext, Pair, read_pairs, write_pairs
+from mtadapt.base.lines import Bitext, Pair, normalise, read_pairs, write_pairs
 from mtadapt.config.stages import CleaningSettings
 from mtadapt.corpus.fingerprints import fingerprint_files
 from mtadapt.corpus.sieve import HELD_OUT, Sieve, write_counts
@@ -64,8 +64,9 @@ def clean_memory(memory: Bitext, cleaning: CleaningSettings, held_out: list[Path
     sieve = Sieve.of("memory", memory)
     sieve.clean(cleaning)
     sieve.drop_matches(HELD_OUT, fingerprint_files(held_out))
-    # The engine shows a model straight quotes only.
-    return [(straight(s), target) for s, target in compress(read_pairs(memory), sieve.kept)]
+    # The engine shows a model straight quotes only, and models know no no-break spaces.
+    kept = compress(read_pairs(memory), sieve.kept)
+    return [(straight(source), normalise(target)) for source, target in kept]
 
 
 def with_replay(mixture: list[Pair], general: Bitext) -> list[Pair]:

@@ -12,6 +12,8 @@ T = TypeVar("T")
 # Colour codes, control characters other than white space, byte-order marks and lone surrogates.
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufeff\ud800-\udfff]")
 
+_BREAKING_SPACES = re.compile(r"[^\S\xa0\u2007\u202f]+")
+
 
 class Bitext(NamedTuple):
     """Two files whose lines translate each other."""
@@ -30,6 +32,11 @@ def normalise(text: str) -> str:
     return unicodedata.normalize("NFC", " ".join(text.split()))
 
 
+def normalise_but_no_break_spaces(text: str) -> str:
+    """French sets them before `!` and within `1 000`, so a person's translation must keep them."""
+    return unicodedata.normalize("NFC", _BREAKING_SPACES.sub(" ", _INVISIBLE.sub("", text)).strip())
+
+
 def read_lines(path: Path) -> Iterator[str]:
     """The lines of a file that the pipeline wrote."""
     with path.open(encoding="utf-8", newline="\n") as file:
@@ -45,6 +52,10 @@ def create(path: Path) -> TextIO:
 def write_lines(path: Path, lines: Iterable[str]) -> None:
     with create(path) as file:
         file.writelines(f"{line}\n" for line in lines)
+
+
+def normalise_file(path: Path) -> None:
+    write_lines(path, list(map(normalise, read_lines(path))))
 
 
 def read_pairs(corpus: Bitext) -> Iterator[Pair]:

@@ -63,16 +63,12 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _pairs_in(arguments: argparse.Namespace, languages: "Languages") -> Iterator[Pair]:
-    from mtadapt.formats.files import READERS, read_aligned, read_bilingual
-    from mtadapt.formats.streams import open_streams
+    from mtadapt.formats.files import holds_pairs, read_aligned, read_bilingual
 
     sides = [(file_from(path, arguments), path) for path in arguments.files]
-    if len(sides) == 2:
-        with open_streams(*sides[0]) as streams:
-            holds_one_language = next(streams).suffix not in READERS
-        if holds_one_language:
-            yield from filter(all, read_aligned(sides, languages))
-            return
+    if len(sides) == 2 and not holds_pairs(*sides[0]):
+        yield from filter(all, read_aligned(sides, languages, as_written=True))
+        return
     for file, path in sides:
         yield from read_bilingual(file, path, languages, as_written=True)
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from mtadapt.base.lines import Bitext
+from mtadapt.base.lines import Bitext, normalise_file
 from mtadapt.config.stages import CleaningSettings
 from mtadapt.corpus.fingerprints import fingerprint_files, is_among
 from mtadapt.corpus.leaks import Mask
 from mtadapt.corpus.sieve import Sieve, write_counts
-from mtadapt.corpus.splits import Origin, Splitter, leave_empty
+from mtadapt.corpus.splits import Origin, Splitter, leave_empty, mix_pool
 
 IN_MEMORY = "in the memory"
 _TRANSLATION_IN_MEMORY = "translation in the memory"
@@ -62,6 +62,9 @@ def split_domain(
     splitter.take("sample", origins.sample, [sample], is_scored=False)
     if given:
         _write_memory(given, splitter.scored, memory, set_aside)
+        # Only the memory itself keeps its no-break spaces.
+        normalise_file(test.target)
+        normalise_file(dev.target)
     else:
         splitter.take("memory", origins.memory, memory, is_scored=False)
     if origins.memory and not origins.sample:
@@ -74,6 +77,14 @@ def split_domain(
         to_cut.write_side(0, halves.source, source_half)
         to_cut.write_side(1, halves.target, to_cut.kept & ~source_half)
     write_counts(counts, filter(None, [to_cut if corpus else None, *splitter.given, given]))
+
+
+def pool_memory(
+    *, name: str, parts: list[Path], cleaning: CleaningSettings, pool: Path, counts: Path
+) -> None:
+    """One side of a memory, as monolingual text."""
+    mix_pool(name=name, parts=parts, cleaning=cleaning, pool=pool, counts=counts)
+    normalise_file(pool)
 
 
 def _latest_pairs(memory: Sieve) -> Sieve:

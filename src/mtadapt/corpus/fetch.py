@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from mtadapt.base.errors import InputError
-from mtadapt.base.lines import create, in_blocks
+from mtadapt.base.lines import create, in_blocks, normalise, normalise_but_no_break_spaces
 from mtadapt.base.parallel import map_in_processes
 from mtadapt.base.progress import Progress
 from mtadapt.config.corpora import Languages
@@ -32,10 +32,12 @@ def fetch(
     sides: list[Path],
     is_target_text: bool = False,
     check_languages: bool = True,
+    is_memory: bool = False,
 ) -> None:
     """Write `parts` to two `sides`, or to one, which takes their source or target text.
 
-    `files` says where each file that `parts` names lies on disk, in the same order.
+    `files` says where each file that `parts` names lies on disk, in the same order. The target
+    side of a memory keeps its no-break spaces, as it will be returned for exact matches.
     """
     names = [name for part in parts for name in files_of(part)]
     paths = dict(zip(names, files, strict=True))
@@ -47,7 +49,9 @@ def fetch(
             for side, path in zip(wanted, sides, strict=True)
         }
         for part in parts:
-            rows = read_part(part, paths, languages, wanted)
+            rows = read_part(part, paths, languages, wanted, as_written=is_memory)
+            if is_memory:
+                rows = ((normalise(s), normalise_but_no_break_spaces(t)) for s, t in rows)
             head = list(islice(rows, _LINES_TO_IDENTIFY))
             for side in wanted if check_languages else ():
                 expected, other = languages.codes[side], languages.codes[1 - side]
@@ -82,7 +86,11 @@ def _detokenise(codes: dict[int, str], rows: list[Sequence[str]]) -> list[list[s
 
 
 def read_part(
-    part: Part, paths: Mapping[Any, Path], languages: Languages, wanted: list[int]
+    part: Part,
+    paths: Mapping[Any, Path],
+    languages: Languages,
+    wanted: list[int],
+    as_written: bool = False,
 ) -> Iterator[tuple[str, str]]:
     """Its pairs. `paths` locates its files. With one side `wanted`, both hold that side's text."""
     match part:
@@ -91,11 +99,12 @@ def read_part(
                 raise InputError(f"{part.wheel} can only serve English as `languages.source`.")
             return read_wheel(paths[part], languages.target)
         case AlignedFiles():
-            return read_aligned([(f, paths[f]) for f in (part.source, part.target)], languages)
+            sides = [(file, paths[file]) for file in (part.source, part.target)]
+            return read_aligned(sides, languages, as_written)
         case Named():
-            sides = (File(path=str(part), member=side) for side in ("source", "target"))
-            return read_aligned([(side, paths[part]) for side in sides], languages)
+            files = (File(path=str(part), member=side) for side in ("source", "target"))
+            return read_aligned([(file, paths[part]) for file in files], languages, as_written)
         case File() if len(wanted) == 2:
-            return read_bilingual(part, paths[part], languages)
+            return read_bilingual(part, paths[part], languages, as_written)
         case File():
             return ((line, line) for line in read_side(part, paths[part], languages, *wanted))

@@ -86,6 +86,16 @@ def is_formula(cell: str) -> bool:
     return cell.lstrip().startswith(tuple("=+-@"))
 
 
+def guarded(cell: str) -> str:
+    return f"'{cell}" if is_formula(cell) else cell
+
+
+def without_guard(cell: str) -> str:
+    """Text such as `'-v' is unknown` has a quotation instead."""
+    is_guarded = cell.startswith("'") and is_formula(cell[1:]) and cell.count("'") == 1
+    return cell[1:] if is_guarded else cell
+
+
 def _clean(line: str) -> str:
     line = line.removeprefix("\ufeff")
     return _STRAY_CR.sub(" ", line) if "\r" in line else line

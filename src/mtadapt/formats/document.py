@@ -15,6 +15,16 @@ from mtadapt.text.translation import Translation
 MARK = "mtadapt: needs review"
 
 
+class AlreadyTranslatedError(InputError):
+    """The output is there, and cannot be added to."""
+
+    def __init__(self, name: object) -> None:
+        super().__init__(
+            f"{name} is there already, and is never overwritten, as it may hold a person's work; "
+            "delete it to translate it again."
+        )
+
+
 class Gap(NamedTuple):
     text: str  # To be translated. Inline markup stands in it as the tags of `inline`.
     place: str  # A key or a line, for people to find it by.
@@ -25,7 +35,7 @@ class Document(NamedTuple):
     gaps: Sequence[Gap]
     # The file with a translation in each gap. It may use the document up, so call it once.
     render: Callable[[Sequence[Translation]], bytes]
-    carries_notes: bool = True  # JSON, for one, has no comments.
+    carries_marks: bool = True  # JSON, for one, has no place to mark a text for review.
 
 
 class Unit(NamedTuple):
@@ -35,6 +45,10 @@ class Unit(NamedTuple):
     text: str
     is_ours: bool  # It is marked for review.
     outline: str  # What else must be alike for another file's text at this place to translate it.
+
+    @property
+    def address(self) -> tuple[str, str]:
+        return self.place, self.outline
 
 
 class Original(NamedTuple):

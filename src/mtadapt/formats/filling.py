@@ -1,17 +1,18 @@
 """Any supported file as a document to fill in. Its suffix says what it is."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from pathlib import Path
 
 from mtadapt.base.errors import InputError
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import File
 from mtadapt.formats import gettext_filling, monolingual, table_filling, workbooks, xliff_filling
-from mtadapt.formats.document import Document, Original
-from mtadapt.formats.files import READERS, read_units
+from mtadapt.formats.document import AlreadyTranslatedError, Document, Original
+from mtadapt.formats.files import READERS
 from mtadapt.formats.streams import XLIFF, is_archive, open_streams, suffix_of
 from mtadapt.formats.strings import qt, xcstrings
-from mtadapt.formats.zipped import Package
+from mtadapt.text.translation import Translation
 
 OPENERS: dict[str, Callable[[Original], Document]] = {
     **dict.fromkeys([".csv", ".tsv"], table_filling.open_delimited),
@@ -35,6 +36,14 @@ _MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<(\?xml|!doctype|html)\b", re.IGNORECA
 
 def is_structured(name: str) -> bool:
     return suffix_of(name) in _STRUCTURED or is_archive(name)
+
+
+def is_document(path: Path) -> bool:
+    """Whether it is anything but plain text. A pipe is not looked into, as that would use it up."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return is_structured(path.name) or starts_as_markup(file.read(100))
 
 
 def starts_as_markup(start: bytes) -> bool:
@@ -65,8 +74,7 @@ def open_document(
     if suffix not in OPENERS:
         return monolingual.format_of(suffix).open(original)
     if original.existing and not gettext_filling.is_template(original):
-        _check_nothing_is_lost(original)
-        original = original._replace(existing=b"")
+        return _replacing_only_itself(OPENERS[suffix](original._replace(existing=b"")), original)
     return OPENERS[suffix](original)
 
 
@@ -75,23 +83,12 @@ def _family(name: str) -> str:
     return ".xml" if suffix in XLIFF else _SAME_FORMAT.get(suffix, suffix)
 
 
-def _check_nothing_is_lost(original: Original) -> None:
-    """A bilingual file may replace an earlier result of ours that nobody has worked on."""
-    suffix = suffix_of(original.file.name)
-    file = original.file.model_copy(update={"path": f"unpacked{suffix}"})
-    existing = original.existing
-    try:
-        ours, theirs = (
-            set(filter(all, read_units(file, content, original.languages)))
-            for content in (original.content, existing)
-        )
-        parts = Package(existing, file).parts.values() if suffix == ".xlsx" else [existing]
-        is_marked = any(re.search(b"needs[ _]review", part.replace(b"\0", b"")) for part in parts)
-        is_safe = theirs <= ours and is_marked
-    except InputError:
-        is_safe = False
-    if not is_safe:
-        raise InputError(
-            f"{original.existing_file} holds work that {original.file} lacks; fill it in where it "
-            "is, or choose another name for the output."
-        )
+def _replacing_only_itself(document: Document, original: Original) -> Document:
+    """Any difference from an earlier result may be a person's, even in a text still marked."""
+
+    def render(translations: Sequence[Translation]) -> bytes:
+        if document.render(translations) != original.existing:
+            raise AlreadyTranslatedError(original.existing_file)
+        return original.existing
+
+    return document._replace(render=render)

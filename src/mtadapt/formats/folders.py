@@ -17,6 +17,10 @@ _CODE = r"(?P<code>[a-z]{2}(?:[-_](?:r?[A-Z]{2}|[A-Z][a-z]{3}|\d{3}))?)"
 _IN_FOLDER = re.compile(rf"(?:values-)?{_CODE}(?:\.lproj)?")
 _IN_FILE = re.compile(rf"(?:.*?[._])??{_CODE}(?:\.[a-z]{{2,}})+")
 
+# Java projects keep these in the format of their strings.
+_SETTINGS = re.compile(r"(application|gradle|local|log4j2?|logging|maven|sonar)(-.*)?")
+_NOT_THE_PROJECTS = ("node_modules", "Pods")
+
 
 def files_to_fill(folder: Path, output: Path, languages: Languages) -> dict[Path, Path | None]:
     """Each file with its translation's path, or with None if it is not to be translated."""
@@ -26,7 +30,6 @@ def files_to_fill(folder: Path, output: Path, languages: Languages) -> dict[Path
     renamed = {path: _renamed(path, suffixes[path], languages, is_in_place) for path in files}
     # Where some files of a kind are named for the source, the others are its translations.
     named_kinds = {suffixes[path] for path in files if renamed[path] != path}
-
     present = set(files)
 
     def destination(path: Path) -> Path | None:
@@ -48,11 +51,11 @@ def files_to_fill(folder: Path, output: Path, languages: Languages) -> dict[Path
 
 def _walk(folder: Path, output: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or path.name == "node_modules" or path.is_symlink():
+        if path.name.startswith(".") or path.name in _NOT_THE_PROJECTS or path.is_symlink():
             continue
         if path.is_dir() and path.resolve() != output:
             yield from _walk(path, output)
-        elif path.is_file() and path.suffix != monolingual.REVIEW_LIST:
+        elif path.is_file():
             yield path
 
 
@@ -93,6 +96,7 @@ def _renamed(path: Path, suffix: str, languages: Languages, is_in_place: bool) -
         parts.append(f"values-{code}" if part == "values" and suffix == ".android" else part)
     # Java and .NET leave the code out of the source's name.
     joint = {".properties": "_", ".resx": "."}.get(suffix)
-    if joint and is_in_place and not any(match for _, match in found):
+    is_unnamed = not any(match for _, match in found) and not _SETTINGS.fullmatch(path.stem)
+    if joint and is_in_place and is_unnamed:
         return path.with_stem(path.stem + joint + code)
     return Path(*parts)

@@ -1,16 +1,12 @@
 """The formats that hold one language: a file is translated into another, and two make pairs."""
 
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 
-from mtadapt.base.errors import InputError
 from mtadapt.base.lines import Pair, normalise
 from mtadapt.formats.document import Document, Original, Unit
-from mtadapt.formats.inline import without_tags
-
-REVIEW_LIST = ".mtadapt"
+from mtadapt.formats.review_lists import texts_to_review
 
 
 class Format(Protocol):
@@ -47,37 +43,19 @@ def format_of(suffix: str) -> Format:
     return formats[suffix]
 
 
-def units_of(original: Original) -> list[Unit]:
-    return format_of(original.suffix).units(original)
+def units_of(original: Original, path: Path) -> list[Unit]:
+    """`path` is where the file lies, and so where its review list would."""
+    listed = texts_to_review(path)
+    return [
+        unit._replace(is_ours=unit.is_ours or normalise(unit.text) in listed)
+        for unit in format_of(original.suffix).units(original)
+    ]
 
 
-def review_list_of(path: Path) -> Path:
-    """Where our translations are listed if their file can hold no notes."""
-    return path.with_name(path.name + REVIEW_LIST)
-
-
-def pairs_of(source: Original, target: Original, target_path: Path) -> Iterator[Pair]:
-    """Each text of `source`, with a person's translation if `target` has one at the same place."""
-    sources, listed = units_of(source), _listed(review_list_of(target_path.resolve()))
-    targets = {(unit.place, unit.outline): unit for unit in units_of(target)}
-    if not any((unit.place, unit.outline) in targets for unit in sources):
-        raise InputError(
-            f"{source.file} and {target.file} have no keys, timings or outline in common, so "
-            "their texts cannot be paired."
-        )
+def pairs_of(sources: list[Unit], targets: list[Unit]) -> Iterator[Pair]:
+    """Each source text, with a person's translation if there is one at the same place."""
+    translations = {unit.address: unit.text for unit in targets if not unit.is_ours}
     for unit in sources:
-        other = targets.get((unit.place, unit.outline))
-        text = "" if not other or other.is_ours or unit.is_ours else normalise(other.text)
+        text = "" if unit.is_ours else translations.get(unit.address, "")
         # A copy of the source is what many projects have for a text that is not yet translated.
-        is_human = text != normalise(unit.text) and (unit.place, text) not in listed
-        yield normalise(unit.text), text * is_human
-
-
-def _listed(path: Path) -> set[tuple[str, str]]:
-    try:
-        records = map(json.loads, filter(bytes.strip, path.read_bytes().split(b"\n")))
-        return {(each["place"], normalise(without_tags(each["translation"]))) for each in records}
-    except FileNotFoundError:
-        return set()
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{path} is not a list of translations to review.") from None
+        yield unit.text, "" if normalise(text) == normalise(unit.text) else text

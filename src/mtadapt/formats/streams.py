@@ -117,6 +117,11 @@ def decode(content: IO[bytes], name: object, encoding: str = "utf-8") -> Iterato
         ) from None
 
 
+def plain_lines(content: IO[bytes], name: object, encoding: str) -> Iterator[str]:
+    """As `decode`, without the endings."""
+    return (line.removesuffix("\n").removesuffix("\r") for line in decode(content, name, encoding))
+
+
 def _streams(file: File, source: Path | bytes) -> Iterator[Stream]:
     name = None
     size = len(source) if isinstance(source, bytes) else source.stat().st_size

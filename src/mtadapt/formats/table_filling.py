@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from mtadapt.base.errors import InputError
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import File
-from mtadapt.formats.delimited import Delimited, Row, is_formula
+from mtadapt.formats.delimited import Delimited, Row, guarded
 from mtadapt.formats.document import Document, Gap, Original, encode, verdict_on
 from mtadapt.formats.tables import ERRORS, REVIEW_MARK, Table, pair_in
 from mtadapt.text.translation import Translation
@@ -74,10 +74,7 @@ def open_delimited(original: Original) -> Document:
     table = TableToFill(rows, original.file, original.languages)
 
     def render(translations: Sequence[Translation]) -> bytes:
-        changes = table.changes(
-            each._replace(text=f"'{each.text}") if is_formula(each.text) else each
-            for each in translations
-        )
+        changes = table.changes(each._replace(text=guarded(each.text)) for each in translations)
         texts = (
             delimited.edited(row, changes[row.number]) if row.number in changes else row.text
             for row in rows

@@ -11,12 +11,13 @@ from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import File
 from mtadapt.formats.codes import matches
 from mtadapt.formats.columns import ROWS_TO_JUDGE_BY, Columns, find_columns
-from mtadapt.formats.delimited import Delimited, Row
+from mtadapt.formats.delimited import Delimited, Row, without_guard
 from mtadapt.formats.streams import Stream, decode
 
 REVIEW_MARK = "needs review"
 _MARKED_COLUMN = re.compile(rf"(?:^| \| ){REVIEW_MARK}(?: \((.*?)\): confidence|\b)")
 ERRORS = {"#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#DIV/0!", "#ERROR!", "#SPILL!"}
+_OUR_DETAILS = {"translation", "confidence", "origin"}  # What `--details` prints.
 _SHOPIFY = {"field", "locale", "default content", "translated content"}
 
 
@@ -76,7 +77,8 @@ class Table:
 
 
 def read_delimited(stream: Stream, languages: Languages) -> Iterator[Pair]:
-    return Table(Delimited(stream), stream.file, languages).pairs()
+    pairs = Table(Delimited(stream), stream.file, languages).pairs()
+    return ((source, without_guard(target)) for source, target in pairs)
 
 
 def read_json_lines(stream: Stream, languages: Languages) -> Iterator[Pair]:
@@ -97,7 +99,8 @@ def read_json_lines(stream: Stream, languages: Languages) -> Iterator[Pair]:
             raise InputError(
                 f"No key at line {number} of {stream.file} names a language; give `columns`."
             )
-        yield pair_in(cells, columns_of[keys])
+        pair = pair_in(cells, columns_of[keys])
+        yield (pair[0], "") if record.keys() >= _OUR_DETAILS else pair
 
 
 def pair_in(cells: list[str], columns: Columns) -> Pair:

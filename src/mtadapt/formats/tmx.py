@@ -12,6 +12,7 @@ from mtadapt.formats.streams import Stream
 from mtadapt.text.languages import base_of, parts_of
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
+_MACHINE = "MT!"  # The author that Trados and others name for a machine's unedited translation.
 
 
 def read_tmx(stream: Stream, languages: Languages) -> Iterator[Pair]:
@@ -43,7 +44,8 @@ def read_tmx(stream: Stream, languages: Languages) -> Iterator[Pair]:
             variant = segment.getparent()
             texts[variant.get(_LANGUAGE) or variant.get("lang", "")] = plain_text(segment)
         source, target = sides_among(tuple(texts), unit.get("srclang", original))
-        yield texts.get(source, ""), texts.get(target, "")
+        is_machines = (unit.get("changeid") or unit.get("creationid")) == _MACHINE
+        yield texts.get(source, ""), "" if is_machines else texts.get(target, "")
     found = sum(any(matches(wanted, code) for code in seen) for wanted in languages.codes)
     if found < min(2, len({base_of(code) for code in seen})):
         raise InputError(f"{stream.file} holds only {', '.join(sorted(seen))}.")

@@ -76,7 +76,8 @@ class Segment(NamedTuple):
             return False
         if self.is_final:
             return True
-        if qualifier == "mt-suggestion":  # We write `needs-review`, so a person changed that.
+        if qualifier in ("mt-suggestion", "leveraged-mt"):
+            # Other tools call those `translated`. We write `needs-review`, so a person changed it.
             return state == "translated" and bool(self.our_notes)
         return not _UNCONFIRMED.match(state) if state else qualifier != "fuzzy-match"
 

@@ -1,6 +1,7 @@
 """A new working folder."""
 
 import json
+import os
 import shutil
 from collections.abc import Mapping, Sequence
 from itertools import chain, islice
@@ -14,8 +15,7 @@ from mtadapt.config.corpora import Domain, Languages
 from mtadapt.config.experiment import Experiment
 from mtadapt.config.parts import File, files_of
 from mtadapt.corpus.fetch import read_part
-from mtadapt.formats.files import READERS
-from mtadapt.formats.streams import suffix_of
+from mtadapt.formats.files import holds_pairs
 from mtadapt.pipeline.sources import MONOLINGUAL
 from mtadapt.project import PIPELINE
 
@@ -127,10 +127,10 @@ def _check_arguments(languages: Mapping[str, str], files: Files, model: str | No
 
 
 def _parts(key: str, paths: Sequence[Path], folder: Path) -> list[Any]:
-    """The files as the config lists them. Two plain ones that hold pairs are aligned."""
+    """The files as the config lists them. Two that each hold one language are aligned."""
     names = [_relative(path, folder) for path in paths]
-    is_plain = not any(suffix_of(name) in READERS for name in names)
-    if len(names) == 2 and is_plain and key not in MONOLINGUAL:
+    may_be_sides = len(paths) == 2 and key not in MONOLINGUAL
+    if may_be_sides and not any(holds_pairs(File(path=str(path)), path) for path in paths):
         return [dict(zip(("source", "target"), names, strict=True))]
     return list(names)
 
@@ -159,5 +159,5 @@ def _entry(key: str, values: Mapping[str, Any], depth: int, label: str = "") -> 
 
 def _relative(path: Path, folder: Path) -> str:
     """So that the folder can move with files that are inside it."""
-    path, folder = path.absolute(), folder.absolute()
+    path, folder = (Path(os.path.normpath(each.absolute())) for each in (path, folder))
     return str(path.relative_to(folder) if path.is_relative_to(folder) else path)

@@ -10,6 +10,7 @@ from mtadapt.base.files import digest
 from mtadapt.config.experiment import Experiment
 from mtadapt.config.parts import File, Named, Part, Wheel, files_of
 from mtadapt.corpus.download import download_name
+from mtadapt.formats.review_lists import review_list_of
 from mtadapt.pipeline.paths import Paths
 
 MONOLINGUAL = ("sample", "source", "target", "text")
@@ -58,9 +59,9 @@ class Sources:
 
     def locations(self, section: str, name: str) -> list[str]:
         """Where each of a corpus's files lies, in the config's order."""
-        key = f"{'domains.' * (section in self.experiment.domains)}{section}.{name}"
+        key = f"domains.{section}" if section in self.experiment.domains else section
         return [
-            self._download_of(file) or self.local_file(cast(File, file).name, key)
+            self._download_of(file) or self.local_file(cast(File, file).name, f"{key}.{name}")
             for file in self._files(section, name)
         ]
 
@@ -71,7 +72,10 @@ class Sources:
     def digests(self, section: str, name: str) -> list[str]:
         """Of the user's own files. Dates would miss one that was replaced by an older one."""
         downloads = self.downloads(section, name)
-        return digests(*(path for path in self.locations(section, name) if path not in downloads))
+        own = [path for path in self.locations(section, name) if path not in downloads]
+        # Confirming a translation may change only its file's review list.
+        review_lists = filter(Path.exists, map(review_list_of, map(Path, own)))
+        return digests(*own, *map(str, review_lists))
 
     def in_data(self, name: str) -> str:
         return os.path.normpath(Path(self.experiment.data).expanduser() / Path(name).expanduser())

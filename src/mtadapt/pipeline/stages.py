@@ -8,6 +8,7 @@ Each stage imports its function only when a job asks for it, as some imports tak
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from mtadapt.pipeline.versions import code_version
@@ -72,6 +73,13 @@ def fetch() -> Function:
 
 
 @_stage(1)
+def fetch_memory() -> Function:
+    from mtadapt.corpus.fetch import fetch
+
+    return partial(fetch, is_memory=True)
+
+
+@_stage(1)
 def split_general() -> Function:
     from mtadapt.corpus.splits import split_general
 
@@ -90,6 +98,13 @@ def mix_pool() -> Function:
     from mtadapt.corpus.splits import mix_pool
 
     return mix_pool
+
+
+@_stage(1)
+def pool_memory() -> Function:
+    from mtadapt.corpus.domain_splits import pool_memory
+
+    return pool_memory
 
 
 @_stage(1)

@@ -17,7 +17,8 @@ _BREAK = r"(?>\r\n?|\n)"
 # Its lines end at an empty one or, where that was forgotten, at the next cue's number or timing.
 _NEXT_CUE = rf"(?:\d+[ \t]*{_BREAK})?[ \t]*{_TIME}[ \t]*-->"
 _CUE = re.compile(rf"(?<![^\r\n]){_TIMING}((?:{_BREAK}(?!{_NEXT_CUE})[ \t]*\S[^\r\n]*)*)")
-_SPEECH = re.compile(rf"\S[^\r\n]*(?:{_BREAK}(?!\s*(?:<[^<>]*>)*(?:[-–—]|<v[ .]))[^\r\n]+)*")
+_NEW_SPEAKER = r"\s*(?:<[^<>]*>)*(?:[-–—]|<v[ .])"
+_SPEECH = re.compile(rf"\S[^\r\n]*(?:{_BREAK}(?!{_NEW_SPEAKER})[^\r\n]+)*")
 _TAG = re.compile(r"(</?[a-zA-Z\d][^<>\r\n]*>|\{\\[^{}]*\})")
 
 
@@ -51,9 +52,11 @@ def _written(masked: Masked, escape: Callable[[str], str], lines: int, translati
     """On as many lines as the source, which are about equally long."""
     words = list(filter(None, re.split("[ \r\n]", translation.replace("-->", "->"))))
     ends = list(accumulate(len(without_tags(word)) + 1 for word in words))
+    # A line that began with a dash would be another speaker's.
+    places = [n for n, word in enumerate(words[1:]) if not re.match(_NEW_SPEAKER, word)]
     cuts = {
-        min(range(len(words)), key=lambda index: abs(ends[index] - ends[-1] * line / lines))
-        for line in range(1, lines if words else 0)
+        min(places, key=lambda index: abs(ends[index] - ends[-1] * line / lines))
+        for line in range(1, lines if places else 0)
     }
     text = "".join(word + ("\n" if index in cuts else " ") for index, word in enumerate(words))
     return masked.restore(text[:-1], escape)

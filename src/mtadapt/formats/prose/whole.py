@@ -5,21 +5,22 @@ from itertools import islice
 from typing import NamedTuple
 
 from mtadapt.base.errors import InputError
-from mtadapt.formats.document import MARK, Document, Gap, Original, Unit, harmless, verdict_on
+from mtadapt.formats.document import (
+    MARK,
+    AlreadyTranslatedError,
+    Document,
+    Gap,
+    Original,
+    Unit,
+    harmless,
+    verdict_on,
+)
 from mtadapt.formats.inline import without_tags
 from mtadapt.formats.splicing import Decoded, Edit, Passage, edited, has_words
 from mtadapt.text.translation import Translation
 
 # Passages, each with what it is: the name of its element, or its timing.
 Finder = Callable[[str], Iterable[tuple[str, Passage]]]
-
-
-class AlreadyTranslatedError(InputError):
-    def __init__(self, original: Original) -> None:
-        super().__init__(
-            f"{original.existing_file} is there already, and a document is never overwritten; "
-            "delete it to translate it again."
-        )
 
 
 class Prose(NamedTuple):
@@ -33,7 +34,7 @@ class Prose(NamedTuple):
 
     def open(self, original: Original) -> Document:
         if original.existing:
-            raise AlreadyTranslatedError(original)
+            raise AlreadyTranslatedError(original.existing_file)
         file = Decoded.of(original.content, original.file.encoding, original.file)
         found = [_found(find, file.text, file.name) for find in self.finders]
         gaps = [Gap(passage.text, place) for place, _, passage in self._places(found)]
@@ -48,7 +49,7 @@ class Prose(NamedTuple):
                 text = self.finish(self._with_notes(text, translations), original)
             return file.encoded(text)
 
-        return Document(gaps, render, carries_notes=bool(self.comment))
+        return Document(gaps, render, carries_marks=bool(self.comment))
 
     def units(self, original: Original) -> list[Unit]:
         file = Decoded.of(original.content, original.file.encoding, original.file)

@@ -5,22 +5,30 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import groupby
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from lxml import etree
 
 from mtadapt.base.errors import InputError
-from mtadapt.formats.document import MARK, Document, Gap, Original, Unit, note_on
+from mtadapt.formats.document import (
+    MARK,
+    AlreadyTranslatedError,
+    Document,
+    Gap,
+    Original,
+    Unit,
+    note_on,
+)
 from mtadapt.formats.inline import TAG, lone_tag, paired_tags, without_tags
 from mtadapt.formats.markup import Element, name_of
-from mtadapt.formats.prose.whole import AlreadyTranslatedError
 from mtadapt.formats.prose.word_comments import Comments, W
 from mtadapt.formats.splicing import has_words
 from mtadapt.formats.zipped import Package, as_part
 from mtadapt.text.translation import Translation
 
 _TEXT_PARTS = re.compile(r"word/(document|header|footer|footnotes|endnotes)\d*\.xml")
-_CONTAINERS = ("hyperlink", "ins", "moveTo", "smartTag")
+_CONTAINERS = ("hyperlink", "ins", "moveTo", "smartTag", "sdt", "sdtContent")
 # Word leaves these between the letters of a word, and makes them again as it needs them.
 _NOISE = ("proofErr", "lastRenderedPageBreak", "softHyphen")
 
@@ -106,22 +114,30 @@ class _Paragraph:
 class Word:
     def open(self, original: Original) -> Document:
         if original.existing:
-            raise AlreadyTranslatedError(original)
+            raise AlreadyTranslatedError(original.existing_file)
         package = Package(original.content, original.file)
         trees, paragraphs = _read(package)
 
         def render(translations: Sequence[Translation]) -> bytes:
             pairs = list(zip(paragraphs, translations, strict=True))
             changed = {part for (part, paragraph), t in pairs if t.text != paragraph.text}
+            if not changed:
+                return original.content
             comments = Comments(package)
-            for (part, paragraph), translation in pairs if changed else ():
+            main = next(part for part in trees if "document" in part)
+            for (_, paragraph), translation in pairs:
                 if translation.text != paragraph.text:
                     paragraph.write(translation.text)
-                # Word allows no comments in headers or text boxes.
-                is_boxed = next(paragraph.element.iterancestors(f"{W}p"), None) is not None
-                if "document" in part and not is_boxed and (note := note_on(translation)):
-                    comments.add(paragraph.element, note)
-                    changed.add(part)
+            for (part, paragraph), translation in pairs:
+                if not (note := note_on(translation)):
+                    continue
+                # Word allows no comments in text boxes or headers, so the body takes theirs.
+                if part == main:
+                    outermost = [paragraph.element, *paragraph.element.iterancestors(f"{W}p")][-1]
+                    comments.add(outermost, note)
+                else:
+                    comments.add(next(trees[main].iter(f"{W}p")), f"{note} ({Path(part).stem})")
+                changed.add(main)
             return package.with_parts({p: as_part(trees[p]) for p in changed} | comments.parts())
 
         gaps = [Gap(p.text, f"paragraph {n}") for n, (_, p) in enumerate(paragraphs, start=1)]

@@ -72,7 +72,7 @@ class Keyed(NamedTuple):
             return file.encoded(edited(file.text, edits))
 
         gaps = [Gap(passage.text, _place(path), node.limit) for path, node, passage in missing]
-        return Document(gaps, render, carries_notes=bool(self.comment))
+        return Document(gaps, render, carries_marks=bool(self.comment))
 
     def units(self, original: Original) -> list[Unit]:
         file = self.decode(original.content, original.file)

@@ -15,6 +15,7 @@ from mtadapt.formats.plurals import categories, is_one_alone, serves_as_singular
 from mtadapt.formats.splicing import Decoded, Edit, edited, indent_before
 from mtadapt.formats.streams import Stream
 from mtadapt.formats.strings.json import json_tree
+from mtadapt.formats.strings.tree import Path
 from mtadapt.text.translation import Translation
 
 Data = dict[str, Any]
@@ -41,9 +42,8 @@ class _Catalogue:
         )
         if not self.source:
             raise InputError(f"{file.name} holds only {', '.join(sorted(codes))}.")
-        self.target = choose(languages.target, codes, file.name) or languages.target.replace(
-            "_", "-"
-        )
+        new_code = languages.target.replace("_", "-")
+        self.target = choose(languages.target, codes, file.name) or new_code
 
     def side(self, key: str, code: str | None) -> Data:
         """A key that was taken from the code is its own text in the original language."""
@@ -53,17 +53,20 @@ class _Catalogue:
         side: Data = entry.get("localizations", {}).get(code, own)
         return side
 
+    def texts(self, key: str, code: str | None) -> dict[Path, str]:
+        """Those that a person wrote. Xcode leaves the original language's in the state `new`."""
+        return {
+            path: unit.get("value", "")
+            for path, unit in _units(self.side(key, code))
+            if code == self.original or unit.get("state") == "translated"
+        }
+
 
 def read_xcstrings(stream: Stream, languages: Languages) -> Iterator[Pair]:
     catalogue = _Catalogue(Decoded.of(stream.content.read(), "utf-8", stream.file), languages)
     for key in catalogue.entries:
-        targets = dict(_units(catalogue.side(key, catalogue.target)))
-        for path, unit in _units(catalogue.side(key, catalogue.source)):
-            target = targets.get(path, {})
-            yield (
-                unit.get("value", ""),
-                target.get("value", "") * (target.get("state") == "translated"),
-            )
+        sources, targets = (catalogue.texts(key, c) for c in (catalogue.source, catalogue.target))
+        yield from ((text, targets.get(path, "")) for path, text in sources.items())
 
 
 def open_xcstrings(original: Original) -> Document:
@@ -93,10 +96,10 @@ def open_xcstrings(original: Original) -> Document:
         return file.encoded(edited(file.text, edits))
 
     gaps = [Gap(masked.text, place) for _, place, _, masked in missing]
-    return Document(gaps, render, carries_notes=False)
+    return Document(gaps, render)
 
 
-def _units(data: Data, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Data]]:
+def _units(data: Data, path: Path = ()) -> Iterator[tuple[Path, Data]]:
     for key, value in data.items():
         if key == "stringUnit":
             yield path, value
@@ -117,11 +120,12 @@ def _with_plurals(data: Any, language: str) -> Any:
     return {key: _with_plurals(value, language) for key, value in data.items()}
 
 
-def _merge(
-    source: Data, target: Data, path: tuple[str, ...] = ()
-) -> Iterator[tuple[tuple[str, ...], Data]]:
+def _merge(source: Data, target: Data, path: Path = ()) -> Iterator[tuple[Path, Data]]:
     """Gives `target` the units that it lacks. One that varies otherwise is a person's choice."""
-    if not any(unit.get("value") for _, unit in _units(target)) and "stringSet" not in source:
+    # Xcode starts a `new` unit as a copy of the source.
+    copies = [{"state": "new", "value": unit.get("value")} for _, unit in _units(source)]
+    has_text = any(unit.get("value") and unit not in copies for _, unit in _units(target))
+    if not has_text and "stringSet" not in source:
         target.clear()
         target.update(source)
         yield from _units(target, path)
