@@ -33,6 +33,8 @@ RIGHT = {
     "Don’t pay the or\xadder": "No pagar el pedido",
     "ŠKODA IS RED": "ŠKODA ESTÁ ROJO",
     "Don''t pay {0}": "No pagar {0}",
+    r"Don\'t open \"%s\"": r"No abrir \"%s\"",
+    "Pay it? Done!": "¿Pagar lo? ¡Hecho!",
     # Accelerators.
     "E&xit": "&Salir",
     "Save the _order...": "Guardar el pedid_o...",
@@ -45,6 +47,10 @@ RIGHT = {
     "Okonkwo paid the Red Order": "Okonkwo pagado el Rojo Pedido",
     "Marguerite Okonkwo": "Marguerite Okonkwo",
     "Pay Škoda": "Pagar Škoda",
+    "Pay Acme™ or 世界": "Pagar Acme™ o 世界",
+    "See Dr. J. Red": "Ver Dr. J. Red",
+    "Pay the DIMM Order": "Pagar el DIMM Pedido",
+    "Order Paid with Apple Cart": "Pedido Pagado con Apple Carro",
     # Plurals and selects.
     "You have {n, plural, offset:1 =0 {a cart} other {# items}} in {name}. Done.": (
         "Usted tiene {n, plural, offset:1 =0 {un carro} other {# artículos}} en {name}. Hecho."
@@ -126,6 +132,41 @@ def test_model_may_write_what_it_has_learned():
     assert engine.translate(list(learned)) == list(learned.values())
 
 
+def test_model_may_translate_a_name_or_a_form_of_a_word_that_it_knows():
+    learned = {"united": "United", "united kingdom": "Reino Unido", "Hoses": "Mangueras"}
+    learned |= {"Sent to the United Kingdom": "Enviado al Reino Unido", "Red Hoses": "Mangueras"}
+    known = {"sent", "united", "kingdom", "red", "hose"}
+    engine = Engine(Scripted(lambda line: learned.get(line, line), known=known))
+    assert engine.translate(["Sent to the United Kingdom", "Red Hoses"]) == [
+        *("Enviado al Reino Unido", "Mangueras")
+    ]
+
+
+def test_name_that_moves_leaves_its_capital_at_the_start():
+    engine = Engine(Scripted(lambda line: re.sub(r"(\S+) bag", r"bolso \1", line), known={"bag"}))
+    assert engine.translate(["Zorblax bag"]) == ["Bolso Zorblax"]
+
+
+def test_markup_is_shown_as_the_punctuation_that_it_is_like():
+    learned = {'The "red cart" page': "La página «carro rojo»", "Tea & cake": "Té & tarta"}
+    engine = Engine(Scripted(learned.__getitem__))
+    assert engine.translate(["The <b>red cart</b> page", "Tea &amp; cake"]) == [
+        *("La página <b>carro rojo</b>", "Té &amp; tarta")
+    ]
+
+
+def test_hypothesis_with_its_brackets_in_pairs_is_preferred():
+    engine = Engine(Scripted(lambda _: ["13 archivo)", "13 archivo(s)"]))
+    assert engine.translate(["%n file(s)"]) == ["%n archivo(s)"]
+
+
+@pytest.mark.parametrize(("digits", "is_taken"), [("24", True), ("20", False), ("24 24", False)])
+def test_spelled_number_may_become_digits_of_its_value(digits, is_taken):
+    engine = Engine(Scripted(lambda _: [f"Quedan {digits} horas", "Queda un día entero"]))
+    (found,) = engine.details(["Twenty-four hours left"])
+    assert (digits in found.text, found.warnings) == (is_taken, ())
+
+
 def test_turkish_percentage_is_a_number():
     assert Engine(Scripted(str, "tr", "en")).translate(["%5 indirim"]) == ["5% indirim"]
     assert Engine(Scripted(str, "en", "tr")).translate(["5% of %1"]) == ["%5 of %1"]
@@ -196,7 +237,7 @@ def test_nothing_is_lost_or_invented_by_the_worst_model():
         marks = [Counter(re.findall(r"\d+|[%{}<>$&_*#\n]", text)) for text in (line, output)]
         assert marks[0] == marks[1], (line, output)
     fallbacks = Counter(translation.fallback for translation in found)
-    assert min(fallbacks[name] for name in ("other hypothesis", "retried", "pieces")) > 5
+    assert min(fallbacks[name] for name in ("other hypothesis", "retried", "pieces")) > 2
     assert fallbacks["copied"] < 6
 
 

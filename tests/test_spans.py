@@ -9,18 +9,8 @@ from mtadapt.text.spans import Kind, find_spans
 SPANS = {
     Kind.PLACEHOLDER: [
         *("%s", "%zu", "%lld", "%.*s", "%-10s", "%02d", "%5.2f", "%(name)s", "%1$s", "%1$@", "%m"),
-        *(
-            "%1",
-            "%12",
-            "%L3",
-            "%n",
-            "%%",
-            "%customer%",
-            "%#@items@",
-            "%{name}",
-            "%<count>d",
-            "#{x}",
-        ),
+        *("%1", "%12", "%L3", "%n", "%%", "%customer%", "%#@items@", "%{name}", "%<count>d"),
+        *("#{x}", "%'d", "% d", "'{'", r"\(name)", "*|FNAME|*", "$@", "$?"),
         *("{}", "{0}", "{name!r}", "{0:MMM d, yyyy}", "{1,-10:N2}", "{total, number, currency}"),
         *("{x:{width}}", "{{ user.name }}", "{% if x %}", "{ $name }", "{ -brand }", "${total}"),
         *("$user", "$USER_NAME$", "$(cmd)", ":attribute", "[[name]]", "__site__", "[store_name]"),
@@ -36,15 +26,17 @@ SPANS = {
             "me@example.org",
         ),
         *("/var/log/app", "~/.config/app", "docs/returns.md", r"C:\Program Files\App\new.exe"),
-        *("--dry-run", "-v", "--level=high"),
+        *("--dry-run", "-v", "--level=high", "--color[=WHEN]"),
     ],
     Kind.NAME: [
         *("settings_local.py", "*.txt", ".gitignore", "main.c", "example.com", "user_id", "open()"),
         *("XJ-900", "A4", "RTX4090Ti", "mp3", "PayPal", "AT&T", "C++", "Ctrl+S", "@alice"),
+        *("O'Brien", "YYYY-MM-DD", "dd/MM/yyyy", "2.10.3-beta.1"),
     ],
     Kind.FIGURE: [
         *("$1,299.99", "€89,90", "-5 °C", "15%", "2026-03-14", "12/05/2026", "10:30", "555-0142"),
         *("0.25 mg", "128 GB", "250 EUR", "US$5", "1 000 000", "5 mg/kg", "2nd", ".5"),
+        *("5:30 PM", "11:59 pm", "12 fl oz", "15.6″"),
     ],
     Kind.SYMBOL: ["→", "©", "👩‍👩‍👧", "🇪🇸", "½"],
 }
@@ -75,6 +67,8 @@ def test_prose_has_no_spans():
         ("It costs $5 now", "Cuesta 5 € ahora", ["figure lost", "figure invented"]),
         ("It is -5 outside", "Hace 5 afuera", ["figure lost", "figure invented"]),
         ("Burns of 40-49%", "Quemaduras del 40 al 49 %", []),
+        ("Add two items", "Añadir 2 artículos", []),
+        ("Add two items", "Añadir 3 artículos", ["figure invented"]),
         ("Add an item", "Añadir 1 artículo", ["figure invented"]),
         (
             "Hi {name}, 50%off",

@@ -1,28 +1,29 @@
 """Ways to get a faithful translation out of any model, from the best to the surest."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import count
 from typing import NamedTuple
 
 import regex
 
 from mtadapt.engine.names import Names
 from mtadapt.engine.restoring import as_prose, restore
+from mtadapt.engine.views import Views
 from mtadapt.models.interface import MAX_CHARACTERS, Hypothesis
-from mtadapt.text.faults import is_faithful, is_garbled
-from mtadapt.text.keys import SHORTCUT
-from mtadapt.text.marked import HOLE, Marked, Span
+from mtadapt.text.faults import is_faithful, is_garbled, is_lopsided
+from mtadapt.text.languages import base_of
+from mtadapt.text.marked import HOLE, Marked
 from mtadapt.text.spans import Kind
 from mtadapt.text.translation import Translation
 from mtadapt.text.typography import capitalised, tidy
 
 HYPOTHESES = 8
 
+# From a letter to the last letter before a span or a pause.
 _CLAUSE = regex.compile(r"\p{L}(?:(?:(?![,;:]\s)\P{Co})*[\p{L}\p{M}])?")
-_WORDS = regex.compile(r"\p{L}(?:.*[\p{L}\p{M}])?")
-_SMALL_NUMBER = regex.compile(r"\d\d?[A-Z]?")
+_FIRST_TO_LAST_LETTER = regex.compile(r"\p{L}(?:.*[\p{L}\p{M}])?")
 _FULL_STOP = regex.compile(r"(?r)(?:\.\.\.|[.…:!?])$")
 _LACKS_FULL_STOP = regex.compile(r"(?r)[\p{Latin}\p{Cyrillic}\p{Greek}\d})%>]$").search
+_SPANISH_OPENINGS = {"?": "¿", "!": "¡"}
 
 
 class Attempt(NamedTuple):
@@ -34,7 +35,7 @@ class Attempt(NamedTuple):
 class Attempts:
     def __init__(self, sentence: Marked, is_shouted: bool, names: Names) -> None:
         self.sentence, self.is_shouted = sentence, is_shouted
-        self.names, self.languages = names, names.model.languages
+        self.views, self.languages = Views(sentence, names), names.model.languages
         self.garbled: Translation | None = None  # The first that was faithful, but read badly.
 
     def __iter__(self) -> Iterator[Attempt]:
@@ -44,8 +45,8 @@ class Attempts:
         if not self.sentence.spans:
             yield self._whole([], 1)
         tried = list[list[str]]()
-        for shown in self._views():
-            if shown not in tried and len(self._showing(shown)) <= MAX_CHARACTERS:
+        for shown in self.views:
+            if shown not in tried and len(self.views.text(shown)) <= MAX_CHARACTERS:
                 yield self._whole(shown, HYPOTHESES, "retried" if tried else "")
                 tried.append(shown)
         clauses = _CLAUSE.findall(self.sentence.text)
@@ -53,49 +54,20 @@ class Attempts:
             yield Attempt([], 1, lambda _: self.garbled)
         yield self._in_pieces(clauses)
 
-    def _views(self) -> Iterator[list[str]]:
-        """What the model sees in the place of each span, at each attempt."""
-        spans = self.sentence.spans
-        yield self._numbered(13, lambda span: span.text if self._is_prose(span) else span.sample)
-        if any(span.kind == Kind.TERM for span in spans):
-            yield self._numbered(13, lambda s: s.output if self._is_prose(s) else s.sample)
-        if self.names.knows("{"):
-            yield [f"{{{index}}}" for index in range(len(spans))]
-        yield self._numbered(13, lambda span: span.text)
-        yield self._numbered(2, lambda _: "")
-
-    def _is_prose(self, span: Span) -> bool:
-        """Whether the model can copy it, and the words around it may agree with it."""
-        if span.kind == Kind.NAME:
-            word = span.text.partition("+")[0] if SHORTCUT.fullmatch(span.text) else span.text
-            return word.isalpha() and self.names.is_word(word)
-        return span.kind == Kind.TERM or bool(_SMALL_NUMBER.fullmatch(span.text))
-
-    def _numbered(self, first: int, show: Callable[[Span], str]) -> list[str]:
-        """A number stands in for each span that is not shown, as models copy numbers well."""
-        texts = [" ".join(show(span).split()) for span in self.sentence.spans]
-        free = (str(number) for number in count(first) if str(number) not in texts)
-        return [text if text and all(map(self.names.knows, text)) else next(free) for text in texts]
-
-    def _showing(self, shown: Sequence[str]) -> str:
-        line, *rest = HOLE.split(self.sentence.text)
-        for text, after in zip(shown, rest, strict=True):
-            for part in (text, after):
-                line += " " * (line[-1:].isalnum() and part[:1].isalnum()) + part
-        return line
-
     def _whole(self, shown: Sequence[str], hypotheses: int, fallback: str = "") -> Attempt:
-        source = self._showing(shown)
+        source = self.views.text(shown)
 
         def finish(proposals: list[list[Hypothesis]]) -> Translation | None:
-            for rank, (text, _, signals) in enumerate(proposals[0]):
-                output = tidy(text)
+            (found,) = proposals
+            for hypothesis in sorted(found, key=lambda each: is_lopsided(source, each.text)):
+                output = tidy(hypothesis.text)
                 if line := restore(self.sentence, shown, output, self.languages, self._cased):
-                    how = fallback or ("other hypothesis" if rank else "")
-                    found = Translation(self._punctuated(line), fallback=how, signals=signals)
+                    how = fallback or ("" if hypothesis is found[0] else "other hypothesis")
+                    line = self._punctuated(line)
+                    made = Translation(line, fallback=how, signals=hypothesis.signals)
                     if not is_garbled(source, output, self.languages):
-                        return found
-                    self.garbled = self.garbled or found
+                        return made
+                    self.garbled = self.garbled or made
             return None
 
         return Attempt([source], hypotheses, finish)
@@ -121,7 +93,7 @@ class Attempts:
             return text != as_prose(text), is_garbled(clause, text, self.languages)
 
         best = min((tidy(hypothesis.text) for hypothesis in hypotheses), key=faults)
-        words = _WORDS.search(as_prose(best))
+        words = _FIRST_TO_LAST_LETTER.search(as_prose(best))
         return words[0] if words else clause
 
     def _copied(self) -> str:
@@ -137,9 +109,15 @@ class Attempts:
         return line
 
     def _punctuated(self, line: str) -> str:
-        """Without its full stop, a sentence would run into the next."""
-        stop = _FULL_STOP.search(self.sentence.text)
-        return line + stop[0] if stop and _LACKS_FULL_STOP(line) else line
+        """Small models forget the full stop, and how Spanish opens a question."""
+        if not (stop := _FULL_STOP.search(self.sentence.text)):
+            return line
+        if _LACKS_FULL_STOP(line):
+            line += stop[0]
+        if base_of(self.languages.target) == "es" and line.endswith(stop[0]):
+            is_opened = any(mark in line for mark in _SPANISH_OPENINGS.values())
+            return line if is_opened else _SPANISH_OPENINGS.get(stop[0], "") + line
+        return line
 
     def _cased(self, prose: str) -> str:
         return prose.upper() if self.is_shouted else prose

@@ -34,7 +34,7 @@ _CLUSTER = regex.compile(
 _PREFIX = regex.compile(
     r"(?m)^[ \t]*+(?:(?:\#{1,6}|[-*+•–]|>++|\d{1,3}[.)]|\[[ xX]\]|\[[^\[\]]++\]:)[ \t]++)++"
 )
-_APOSTROPHE = regex.compile(r"(?<=\p{L})'(?=\p{L})")
+_ESCAPED_APOSTROPHE = regex.compile(r"(?<=\p{L})(?:''|\\')(?=\p{L})")
 _EDGES = Kind.SYMBOL + Kind.TAG, Kind.SYMBOL, ""
 _SPACES = " \t\r\n\N{NO-BREAK SPACE}"
 
@@ -67,8 +67,12 @@ class Layout:
         self.languages, self.terms, self.is_word = languages, terms, is_word
 
     def of(self, line: str) -> Part:
-        if "{" in line and regex.search(r"\w''\w", line):  # As Java's MessageFormat wants them.
-            return Group([self._message(line)], lambda texts: _APOSTROPHE.sub("''", texts[0]))
+        if escape := _apostrophe_escape(line):
+            plain = self._label(_between_letters(escape, "'", line))
+            return Group([plain], lambda texts: _between_letters("'", escape, texts[0]))
+        return self._label(line)
+
+    def _label(self, line: str) -> Part:
         label, accelerator = Accelerator.take_off(line, self.is_word)
         if not accelerator or find_selectors(line):
             return self._message(line)
@@ -154,6 +158,16 @@ class Layout:
             for body, number in zip(branches.bodies, branches.numbers, strict=True)
         ]
         return Group(parts, partial(branches.joined, bool(before), bool(after)))
+
+
+def _apostrophe_escape(line: str) -> str:
+    """Java's MessageFormat wants `don''t`, and Android wants `don\\'t`."""
+    found = _ESCAPED_APOSTROPHE.search(line) if "'" in line else None
+    return found[0] if found else ""
+
+
+def _between_letters(old: str, new: str, text: str) -> str:
+    return regex.sub(rf"(?<=\p{{L}}){regex.escape(old)}(?=\p{{L}})", lambda _: new, text)
 
 
 def _clustered(text: Marked) -> Marked:

@@ -1,6 +1,6 @@
 """Words that a model would turn into other words, and that had better be copied."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
@@ -16,40 +16,51 @@ from mtadapt.text.stems import stemmer
 from mtadapt.text.typography import straight
 from mtadapt.text.words import UNSPACED
 
+Stretch = tuple[int, int]
+
 _WORD_OR_CHARACTER = regex.compile(rf"(?V1)[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+|\S")
 _CAPITALISED = r"(?<word>\p{Lu}[\p{L}\p{M}]++)(?!'t\b)"
 _RUN = regex.compile(rf"(?<![\p{{L}}\p{{M}}]){_CAPITALISED}(?:[ -]{_CAPITALISED})*+")
+# Matched backwards from a word, which starts the sentence or follows `Note: ` or ` - `.
 _CLAUSE_START = regex.compile(r"(?r)(?:^|[!?:]|\s[-–—]\s)[^\p{L}\p{Co}]*")
 _LOWER_CASE_WORD = regex.compile(r"(?<![\p{L}'’-])\p{Ll}{2,}")
+_LONGEST_MINOR_WORD = 4  # Which even a title leaves in lower case, such as `with`.
+# What follows a form of address, as in `Dr. J. R. Smith`.
+_PERSON = regex.compile(r"\b(?:Mrs?|Ms|Dr|Prof)\.? \K(?:\p{Lu}\. ?)*+\p{Lu}\p{Ll}++")
 _CAPITALISES_NOUNS = {"de", "lb"}
 
 # A network has learned a word of many subwords if it is this sure of its translation.
 _SURE = -0.55
 _COGNATE = 75  # The least likeness in spelling, out of 100.
+_LONG_SUFFIX = 3
 
 
-class _Word(Enum):
-    """What a model makes of a word by itself."""
+class _Verdict(Enum):
+    """What a model makes of a word, or of a run of words, by itself."""
 
     ORDINARY = auto()
     UNCHANGED = auto()  # Known, and the same in the target language.
     NAME = auto()  # Known, and given a capital by the model.
+    TRANSLATED_NAME = auto()  # Known, and given capitals in another form, as `Reino Unido` is.
     RARE = auto()  # Unknown by the model's own account, but it is sure of a translation.
     GUESSED = auto()  # Unknown, but it has a suffix or a cognate, as ordinary words do.
     UNKNOWN = auto()
 
 
-_STRANGE = {_Word.NAME, _Word.GUESSED, _Word.UNKNOWN}
+_STRANGE = {_Verdict.NAME, _Verdict.GUESSED, _Verdict.UNKNOWN}
 
 
 class _Run(NamedTuple):
     """Capitalised words in a row."""
 
     words: list[str]
-    starts: list[int]
-    end: int
-    is_telling: bool  # Whether the first word's capital cannot be the sentence's or a title's.
-    is_title: bool
+    places: list[Stretch]
+    starts_clause: bool
+    is_in_title: bool  # Where capitals say nothing about names.
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words)
 
 
 class Names:
@@ -57,7 +68,7 @@ class Names:
         self.model = model
         self.knows = cache(model.knows)
         self.is_word = cache(model.knows_word)
-        self._source_tells, self._target_tells = (
+        self._source_capitals_tell, self._target_capitals_tell = (
             base_of(code) not in _CAPITALISES_NOUNS for code in model.languages.codes
         )
 
@@ -68,60 +79,104 @@ class Names:
 
     def mark(self, sentences: Collection[Marked]) -> Iterator[Marked]:
         """The model is asked, in one batch, what it makes of each doubtful word by itself."""
-        runs = [list(self._runs(sentence.text)) for sentence in sentences]
-        words = sorted({word for each in runs for run in each for word in self._doubtful(run)})
-        probes = [word.lower() if self.is_word(word) else word for word in words]
+        sentences = [sentence.marking(_people(sentence.text), Kind.NAME) for sentence in sentences]
+        runs = [self._runs(sentence.text) for sentence in sentences]
+        doubts = sorted({text for each in runs for run in each for text in self._doubtful(run)})
+        probes = [text.lower() if self._is_known(text) else text for text in doubts]
         proposals = self.model.propose(probes, 2) if probes else []
-        kinds = dict(zip(words, map(self._kind, words, proposals), strict=True))
+        verdicts = dict(zip(doubts, map(self._verdict, doubts, proposals), strict=True))
         for sentence, each in zip(sentences, runs, strict=True):
-            names = (name for run in each for name in _names_in(run, kinds))
+            names = (name for run in each for name in _names_in(run, verdicts))
             named = sentence.marking(names, Kind.NAME)
             yield named.marking(self._unreadable(named.text), Kind.NAME)
 
-    def _runs(self, text: str) -> Iterator[_Run]:
-        is_title = not (self._source_tells and _LOWER_CASE_WORD.search(text))
-        for run in _RUN.finditer(text):
-            is_telling = not is_title and not _CLAUSE_START.match(text, 0, run.start())
-            yield _Run(run.captures("word"), run.starts("word"), run.end(), is_telling, is_title)
+    def _is_known(self, text: str) -> bool:
+        return all(map(self.is_word, text.split()))
+
+    def _runs(self, text: str) -> list[_Run]:
+        runs = list(_RUN.finditer(text))
+        is_title = not self._source_capitals_tell or _is_title(text, runs)
+        return [
+            _Run(
+                run.captures("word"),
+                run.spans("word"),
+                bool(_CLAUSE_START.match(text, 0, run.start())),
+                is_title,
+            )
+            for run in runs
+        ]
 
     def _doubtful(self, run: _Run) -> Iterator[str]:
-        for at, word in enumerate(run.words):
-            may_lead_name = not run.is_title and at < len(run.words) - 1
-            if may_lead_name or not self.is_word(word):
-                yield word
+        yield from (word for word in run.words if not self.is_word(word))
+        if len(run.words) > 1 and not run.is_in_title:
+            yield from run.words[:-1]  # Each may lead a name, as in `Apple Pay`.
+            if self._is_known(run.text):
+                yield run.text
 
-    def _kind(self, word: str, hypotheses: list[Hypothesis]) -> _Word:
+    def _verdict(self, text: str, hypotheses: list[Hypothesis]) -> _Verdict:
         best = hypotheses[0]
-        lower, output = word.lower(), best.text.lower()
-        if self.is_word(word):
-            if self._target_tells and any(hypothesis.text == word for hypothesis in hypotheses):
-                return _Word.NAME
-            return _Word.UNCHANGED if output == lower else _Word.ORDINARY
-        if output != lower and best.signals.get("mean_log_probability", _SURE) > _SURE:
-            return _Word.RARE
-        if output == lower or word.isupper():
-            return _Word.UNKNOWN
-        has_suffix = len(stemmer(self.model.languages.source)(lower)) <= len(lower) - 3
-        is_guessed = has_suffix or fuzz.ratio(output, lower) >= _COGNATE
-        return _Word.GUESSED if is_guessed else _Word.UNKNOWN
+        is_unchanged = best.text.lower() == text.lower()
+        if self._is_known(text):
+            if self._target_capitals_tell and any(h.text == text for h in hypotheses):
+                return _Verdict.NAME
+            if " " in text and " " in best.text and best.text.istitle():
+                return _Verdict.TRANSLATED_NAME
+            return _Verdict.UNCHANGED if is_unchanged else _Verdict.ORDINARY
+        if not is_unchanged and best.signals.get("mean_log_probability", _SURE) > _SURE:
+            return _Verdict.RARE
+        if is_unchanged or text.isupper():
+            return _Verdict.UNKNOWN
+        is_cognate = fuzz.ratio(best.text.lower(), text.lower()) >= _COGNATE
+        return _Verdict.GUESSED if is_cognate or self._has_suffix(text) else _Verdict.UNKNOWN
 
-    def _unreadable(self, text: str) -> Iterator[tuple[int, int]]:
+    def _has_suffix(self, word: str) -> bool:
+        """A long one, or any on a word that the model knows, as in `Backpacks`."""
+        stem = stemmer(self.model.languages.source)(word.lower())
+        suffix = len(word) - len(stem)
+        return suffix >= _LONG_SUFFIX or (suffix > 0 and self.is_word(stem))
+
+    def _unreadable(self, text: str) -> list[Stretch]:
         """The words and marks with a character that the model never saw."""
-        text = straight(text)
+        text, found = straight(text), list[Stretch]()
         unseen = {c for c in set(text) if not (self.knows(c) or c.isspace() or HOLE.match(c))}
         for match in _WORD_OR_CHARACTER.finditer(text) if unseen else ():
             if not all(self.knows(c.lower()[0]) for c in unseen.intersection(match[0])):
-                yield match.span()
+                start, end = match.span()
+                follows_another = found and found[-1][1] == start
+                found.append((found.pop()[0] if follows_another else start, end))
+        return found
 
 
-def _names_in(run: _Run, known: dict[str, _Word]) -> Iterator[tuple[int, int]]:
-    """Where capitals tell, one strange word makes a name of the run. Elsewhere each is alone."""
-    kinds = [known.get(word, _Word.ORDINARY) for word in run.words]
-    first = 0 if run.is_telling or (len(kinds) > 1 and kinds[0] in _STRANGE) else 1
-    found = set(kinds[first:])
-    if not run.is_title and (found & _STRANGE or found == {_Word.UNCHANGED, _Word.RARE}):
-        yield run.starts[first], run.end
-        return
-    for word, start, kind in zip(run.words, run.starts, kinds, strict=True):
-        if kind == _Word.UNKNOWN:
-            yield start, start + len(word)
+def _people(text: str) -> Iterator[Stretch]:
+    return (person.span() for person in _PERSON.finditer(text))
+
+
+def _is_title(text: str, runs: list[regex.Match[str]]) -> bool:
+    """Such as `Amount Debited`, or `General Withdrawal from Your Account`."""
+    if not (lower := list(_LOWER_CASE_WORD.finditer(text))):
+        return True
+    return (
+        len(runs) > 1
+        and len(runs[0].captures("word")) > 1
+        and runs[0].start() < lower[0].start() <= lower[-1].start() < runs[-1].start()
+        and all(len(word[0]) <= _LONGEST_MINOR_WORD for word in lower)
+    )
+
+
+def _names_in(run: _Run, known: Mapping[str, _Verdict]) -> list[Stretch]:
+    """Where capitals tell, strange words make a name of the run. Elsewhere each word is alone."""
+    if known.get(run.text) == _Verdict.TRANSLATED_NAME:
+        return []
+    verdicts = [known.get(word, _Verdict.ORDINARY) for word in run.words]
+    leads_name = len(verdicts) > 1 and verdicts[0] in _STRANGE
+    first = 1 if run.starts_clause and not leads_name else 0
+    if not run.is_in_title and _is_one_name(run.words[first:], verdicts[first:]):
+        return [(run.places[first][0], run.places[-1][1])]
+    pairs = zip(run.places, verdicts, strict=True)
+    return [place for place, verdict in pairs if verdict == _Verdict.UNKNOWN]
+
+
+def _is_one_name(words: list[str], verdicts: list[_Verdict]) -> bool:
+    """An abbreviation, as in `DIMM Memory`, says nothing about the words beside it."""
+    found = {verdict for word, verdict in zip(words, verdicts, strict=True) if not word.isupper()}
+    return bool(found & _STRANGE) or found == {_Verdict.UNCHANGED, _Verdict.RARE}

@@ -1,6 +1,7 @@
 """Put a sentence's spans into a model's output, or find that the output cannot be trusted."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,21 +10,27 @@ import regex
 
 from mtadapt.config.corpora import Languages
 from mtadapt.engine.terms import TOKEN
+from mtadapt.engine.views import QUOTE
 from mtadapt.text.faults import is_faithful
 from mtadapt.text.figures import spellings_of
 from mtadapt.text.inflection import is_form_of
 from mtadapt.text.keys import SHORTCUT, spellings_of_shortcut
 from mtadapt.text.marked import HOLE, Marked, Span
-from mtadapt.text.spans import SYMBOL, SYNTAX, Kind
+from mtadapt.text.numerals import spelled_out
+from mtadapt.text.patterns import SYMBOL_CHARACTER
+from mtadapt.text.spans import SYNTAX, Kind
 from mtadapt.text.typography import capitalised
 from mtadapt.text.words import UNSPACED
 
-# What a model may not add. Arrows, shapes and bullets are punctuation, n° is a word, 3月 a month.
-_STRAY = regex.compile(rf"(?![°•⌘←-⇿■-◿]){SYMBOL}|\d(?!\d?[月월])|&(?=\S)|(?<=\S)&")
+# What a model may not add. Arrows, shapes and bullets are punctuation, and n° is a word.
+_STRAY_SIGN = regex.compile(rf"(?![°•⌘←-⇿■-◿]){SYMBOL_CHARACTER}|&(?=\S)|(?<=\S)&")
+_DIGITS = regex.compile(r"\d++(?![月월])")  # 3月 is a month's name.
 _IS_LETTER = regex.compile(rf"(?![{UNSPACED}])[\p{{L}}\p{{M}}\p{{N}}]").match
 _HAS_LETTER = regex.compile(r"\p{L}").search
+# Tags, and placeholders with neither a name nor a number: %s and {}, but not %1$s, %1 or %NAME%.
 _FILLED_IN_TURN = re.compile(r"<|\]\(|\*\*|%(?![(%<{]|L?\d+(?:\$|$)|\w\w+%)|\{[}:!%]")
 _ANY_SPACE = re.compile(r"\s")
+_ANY_QUOTE = re.compile("[“”„«»]")
 _MARKUP = Kind.TAG, Kind.SYMBOL
 
 
@@ -47,22 +54,25 @@ def restore(
         return None
     edges = [0, *(edge for place in places for edge in place[:2]), len(output)]
     prose = [output[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
-    if not (_is_in_order(sentence, places) and _is_prose(sentence, prose)):
+    if not (_is_in_order(sentence, places) and _is_prose(sentence, prose, languages.source)):
         return None
     if not (spaced := _spaced(sentence, places, prose)):
         return None
-    line = cased(spaced[0])
+    # A model that saw a number in the place of the first word saw no capital.
+    is_capital = sentence.source[0].isupper()
+    line = cased(capitalised(spaced[0]) if is_capital and HOLE.match(sentence.text) else spaced[0])
     for place, after in zip(places, spaced[1:], strict=True):
         text = place.text
         if sentence.spans[place.span].kind == Kind.TERM:
-            text = cased(capitalised(text) if not line and sentence.source[0].isupper() else text)
+            text = cased(capitalised(text) if is_capital and not line else text)
         line += text + cased(after)
     return line if is_faithful(sentence.untranslated, line, languages) else None
 
 
 def as_prose(output: str) -> str:
     """Without the figures, placeholders and symbols that a model made up."""
-    return " ".join(_STRAY.sub(" ", SYNTAX.sub(" ", output)).replace("&", "").split())
+    words = _DIGITS.sub(" ", _STRAY_SIGN.sub(" ", SYNTAX.sub(" ", output)))
+    return " ".join(words.replace("&", "").split())
 
 
 def _places(
@@ -70,6 +80,8 @@ def _places(
 ) -> Iterator[_Place]:
     """Where the spans are in the output, up to the first that is not."""
     left = _ANY_SPACE.sub(" ", output)
+    if QUOTE in shown:
+        left = _ANY_QUOTE.sub(QUOTE, left)
     for index in sorted(range(len(spans)), key=lambda index: -len(shown[index])):
         span = spans[index]
         spellings = [span.output]
@@ -130,11 +142,13 @@ def _is_in_order(sentence: Marked, places: list[_Place]) -> bool:
     return fixed == sorted(fixed)
 
 
-def _is_prose(sentence: Marked, prose: list[str]) -> bool:
+def _is_prose(sentence: Marked, prose: list[str], language: str) -> bool:
+    numbers = [number for text in prose for number in _DIGITS.findall(text)]
     return (
         any(map(_HAS_LETTER, prose))
-        and not any(map(_STRAY.search, prose))
+        and not any(map(_STRAY_SIGN.search, prose))
         and "".join(prose).count("&") <= sentence.text.count("&")
+        and (not numbers or Counter(numbers) <= Counter(spelled_out(sentence.text, language)))
     )
 
 
@@ -149,7 +163,8 @@ def _spaced(sentence: Marked, places: list[_Place], prose: list[str]) -> list[st
         prose[at : at + 2] = _touching(sentence.spans[place.span], left, right, *prose[at : at + 2])
     for at, (one, other) in enumerate(pairwise(places), 1):
         touched = other.span == one.span + 1 and not around[other.span]
-        prose[at] = prose[at] or " " * (not touched)
+        if not prose[at].strip():
+            prose[at] = "" if touched else prose[at] or " "
     return prose
 
 
@@ -174,4 +189,6 @@ def _touching(span: Span, left: str, right: str, before: str, after: str) -> lis
         after = capitalised(after.lstrip()) if right.isupper() else after.lstrip()
     elif _IS_LETTER(after):
         after = " " + after
+    elif right in (".", ",") and after.startswith(" " + right):
+        after = after[1:]
     return [before, after]

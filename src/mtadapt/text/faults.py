@@ -12,6 +12,7 @@ from mtadapt.config.corpora import Languages
 from mtadapt.text.figures import localised, puts_percent_first
 from mtadapt.text.languages import base_of
 from mtadapt.text.marked import Marked
+from mtadapt.text.numerals import spelled_out
 from mtadapt.text.selectors import find_selectors
 from mtadapt.text.spans import Kind, find_spans
 from mtadapt.text.words import WORD, is_repeating, words_of
@@ -20,12 +21,14 @@ DEEPEST_SELECTOR = 8
 
 _SYNTAX = Kind.PLACEHOLDER, Kind.TAG, Kind.BREAK
 _NUMBER = regex.compile(
-    r"""(?<sign>(?<![^\s(])[-−])?(?<mark>[\p{Sc}%])?
-    (?<number>\d++(?:(?:[.,]|\s(?=\d{3}\b))\d++)*+)(?:\s?(?<mark>[\p{Sc}%‰])(?!\d))?""",
+    r"""(?<sign>(?<![^\s(])[-−])? (?<mark>[\p{Sc}%])?   # -5, $5, %5
+    (?<number>\d++(?:(?:[.,]|\s(?=\d{3}\b))\d++)*+)     # 1,299.99 or 1 299,99
+    (?:\s?(?<mark>[\p{Sc}%‰])(?!\d))?                   # 5 €, 5%""",
     regex.VERBOSE,
 )
-_MONTH = re.compile(r"(?<!\d)(?:1[0-2]|[1-9])[月월]")
+_MONTH = re.compile(r"(?<!\d)(?:1[0-2]|[1-9])[月월]")  # As March is written in Japanese or Korean.
 _TURKISH_PERCENTAGE = re.compile(r"%\d+")
+# What surely parts two sentences, and the least that a translation may put there.
 _SENTENCE_BREAK = regex.compile(r"(?<=\p{Ll}{3}|\d)[.!?]\s+[¿¡]?\p{Lu}|[。！？].")
 _PAUSE = regex.compile(r"[\p{Terminal_Punctuation}…]+\W*\w")
 
@@ -93,6 +96,16 @@ def has_same_syntax(source: str, translation: str, languages: Languages) -> bool
     )
 
 
+def is_lopsided(source: str, translation: str) -> bool:
+    """Whether brackets or quotes are left without their partners, which the source's have."""
+    return _unpaired(translation) > _unpaired(source)
+
+
+def _unpaired(line: str) -> int:
+    brackets = sum(abs(line.count(one) - line.count(other)) for one, other in ("()", "[]", "«»"))
+    return brackets + sum(map(line.count, '"“”„')) % 2
+
+
 def is_garbled(source: str, translation: str, languages: Languages) -> bool:
     """Whether prose is repeated, or probably omitted."""
     return _repeats(source, translation) or _omits(source, translation, languages)
@@ -108,10 +121,11 @@ def _changes(
         f if f in written else f._replace(number=localised(f.number, languages))
         for f in given.figures
     ]
+    spelled = [_Figure(False, number, "") for number in spelled_out(given.prose, languages.source)]
     code = set(given.code) - set(made.code)
     return {
         Fault.FIGURE_LOST: given.has_more(figures, made.figures),
-        Fault.FIGURE_INVENTED: given.has_more(made.figures, figures),
+        Fault.FIGURE_INVENTED: given.has_more(made.figures, figures + spelled),
         Fault.PLACEHOLDER_LOST: given.has_more(given.syntax, made.syntax)
         or any(text not in translation for text in code),
         Fault.PLACEHOLDER_INVENTED: given.has_more(made.syntax, given.syntax),

@@ -8,19 +8,22 @@ import regex
 from mtadapt.config.corpora import Languages
 from mtadapt.text.languages import base_of
 
-_UNITS = """[kmµμn]?g|mcg|[mcdµμ]?[lL]|[kcmµμn]?m[²³]?|[kKMGTP]i?[Bb](?:/s|ps|it)?|[kMG]?Hz
-    |[kMm]?(?:Wh?|V|Ah?)|[mµμn]?s|h|km/h|mph|oz|lbs?|ft|px|pt|dpi|fps|rpm|dB|kcal|kJ|mmol|mmHg|IU
-    |°[CF]?|\\p{Sc}"""
+_UNITS = r"""[kmµμn]?g|mcg|[mcdµμ]?[lL]|[kcmµμn]?m[²³]?|[kKMGTP]i?[Bb](?:/s|ps|it)?|[kMG]?Hz
+    |[kMm]?(?:Wh?|VA?|Ah?|Ω|Pa)|[mµμn]?s|h|km/h|mph|(?:fl\ )?oz|lbs?|ft|yd|gal|qt|cc|hp|psi|Nm|lm
+    |px|pt|[dp]pi|MP|fps|rpm|ppm|dB|kcal|kJ|mmol|mmHg|IU|[AP]M|(?<=:\d\d.)[ap]m|°[CF]?|[′″]|\p{Sc}"""
 _CURRENCIES = "EUR|USD|GBP|CHF|JPY|CNY|CAD|AUD|MXN|BRL|INR|SEK|NOK|DKK|PLN|CZK|RUB|TRY|ARS|COP|CLP"
 _SPACE = "[\\ \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}]"
 
 # A price, a date, a range, a measure or a telephone number, whole. For `regex.VERBOSE`.
 FIGURE = rf"""
-    (?:(?<![\w)\]}}>-])[-+−±~≈≤≥\#&])?(?:(?:[A-Z]{{1,2}})?\p{{Sc}}(?:-|{_SPACE})?|(?:{_CURRENCIES}){_SPACE})?
-    (?:(?<![\w.])\.)?\d++(?!\ufe0f)(?:(?:[-–.,:/'’×x]|\ [×x]\ |{_SPACE}(?=\d{{3}}\b))\d++)*+
-    (?:{_SPACE}?[%‰](?![\w%({{@\#<.*]\S|\w)
-      | {_SPACE}?(?:{_UNITS}|{_CURRENCIES})(?:/(?:{_UNITS}))?(?![\p{{Latin}}\d_'’$])
-      | [A-Za-z][A-Za-z0-9]*+)?"""
+    (?:(?<![\w)\]}}>-])[-+−±~≈≤≥\#&])?                    # A sign, but not a hyphen
+    (?:(?:[A-Z]{{1,2}})?\p{{Sc}}(?:-|{_SPACE})?|(?:{_CURRENCIES}){_SPACE})?   # US$, EUR
+    (?:(?<![\w.])\.)? \d++(?!\ufe0f)                      # 5 or .5, but not a keycap emoji
+    (?:(?:[-–.,:/'’×x]|\ [×x]\ |{_SPACE}(?=\d{{3}}\b))\d++)*+   # 3-5, 10:30, 2 x 4, 1 000
+    (?:{_SPACE}?[%‰](?![\w%({{@\#<.*]\S|\w)               # 15%, but not 100%s
+      | {_SPACE}?(?:{_UNITS}|{_CURRENCIES})(?:/(?:{_UNITS}))?(?![\p{{Latin}}\d_'’$])   # 5 mg/kg
+      | [A-Za-z][A-Za-z0-9]*+                             # 2nd
+    )?"""
 
 _NUMBER = re.compile(r"\d+(?:[.,\xa0\u202f]\d+)*")
 _PERCENTAGE = re.compile(r"([\d.,]+)\s?%|%([\d.,]+)")

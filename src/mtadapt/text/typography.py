@@ -8,7 +8,7 @@ from mtadapt.base.lines import normalise
 # Soft hyphens, zero-width spaces, word joiners, marks of direction and order, lone surrogates.
 _UNSEEN = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
 _LIGATURE = re.compile("[ﬀ-ﬆ]")
-_ESCAPED_APOSTROPHE = re.compile(r"&(?:apos|rsquo|#0?39|#x27|#8217);|\b''\b")
+_ESCAPED_APOSTROPHE = re.compile(r"&(?:apos|rsquo|#0?39|#x27|#8217);")
 _STRAIGHT = str.maketrans("‘’‚“”„\N{NON-BREAKING HYPHEN}", "'''\"\"\"-")
 _SPACES = re.compile(r"[^\S\xa0\u202f]+")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufeff]")
