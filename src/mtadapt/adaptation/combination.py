@@ -78,7 +78,7 @@ def _scored(shortlists: list[Shortlist], references: list[str], language: str) -
     metrics, counts, chrf = make_metrics(language), [], []
     characters = sum(map(len, references))
     for shortlist, reference in zip(shortlists, references, strict=True):
-        texts = [[hypothesis.text] for hypothesis in shortlist.hypotheses]
+        texts = [[text] for text in shortlist.texts]
         counts += [row for (row,) in metrics["bleu"].statistics(texts, [[reference]])]
         for (row,) in metrics["chrf"].statistics(texts, [[reference]]):
             chrf.append(metrics["chrf"].score(row) / 100 * len(reference) / characters)

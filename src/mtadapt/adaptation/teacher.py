@@ -11,7 +11,7 @@ from mtadapt.adaptation.replay import covering_pairs
 from mtadapt.base.lines import Bitext, Pair, read_lines, read_pairs
 from mtadapt.config.corpora import Languages
 from mtadapt.models.phrase.induction import induce
-from mtadapt.models.phrase.lexicon import lexicon_of
+from mtadapt.models.phrase.lexicon import WordTranslations
 from mtadapt.models.phrase.training import add_domain, build_model, tune, tuning_pairs
 from mtadapt.models.phrase.translator import PhraseTranslator
 from mtadapt.text.words import vocabulary_of, words_of
@@ -37,7 +37,7 @@ def train_teacher(
     if target_text:
         add_domain(teacher, read_lines(target_text))
         texts = read_lines(source_text), read_lines(target_text)
-        teacher.induced = induce(*texts, lexicon_of(teacher), languages)
+        teacher.induced = induce(*texts, WordTranslations(teacher).whole(), languages)
     if dev:
         tune(PhraseTranslator(teacher), tuning_pairs(read_pairs(dev)), TUNING_ROUNDS)
     teacher.save(model)

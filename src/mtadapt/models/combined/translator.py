@@ -3,16 +3,19 @@
 A small network has the better grammar, but drops and invents words. Phrases cover every word.
 """
 
-from collections.abc import Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Indel
 
-from mtadapt.models.interface import Hypothesis, Translator
-from mtadapt.models.phrase.translator import PhraseTranslator
+from mtadapt.base.lines import Pair
+from mtadapt.models.interface import Hypothesis, Translator, distinct
+from mtadapt.models.phrase.features import HINTS_MODEL
+from mtadapt.models.phrase.translator import Hints, PhraseTranslator, Readings
 
 STARTING_WEIGHTS = {
     "phrase-based score": 20.0,
@@ -27,8 +30,10 @@ HINTS, LISTED = 4, 16
 class Shortlist(NamedTuple):
     """The candidates for one sentence."""
 
-    hypotheses: list[Hypothesis]
+    texts: list[str]
     features: NDArray[np.float64]  # [candidate, feature], in the order of STARTING_WEIGHTS.
+    nearest: list[Hypothesis]  # To each, of those that phrases made.
+    favourites: tuple[str, str]  # Of the phrase-based system and of the network, each by itself.
 
 
 class CombinedTranslator(Translator):
@@ -52,51 +57,53 @@ class CombinedTranslator(Translator):
 
     def propose(self, sentences: Sequence[str], count: int) -> list[list[Hypothesis]]:
         shortlists = self.shortlists(sentences, self.hints(sentences))
-        return [self._ranked(shortlist, count) for shortlist in shortlists]
+        return [
+            [self.phrase.judged(sentence, each) for each in self._ranked(shortlist, count)]
+            for sentence, shortlist in zip(sentences, shortlists, strict=True)
+        ]
 
     def hints(self, sentences: Sequence[str]) -> list[list[str]]:
         return [[h.text for h in found] for found in self.network.propose(sentences, HINTS)]
 
-    def shortlists(
-        self, sentences: Sequence[str], hints: Sequence[Sequence[str]]
-    ) -> list[Shortlist]:
-        listed = self.phrase.propose(sentences, LISTED, hints)
-        texts = [
-            list(dict.fromkeys([*(hypothesis.text for hypothesis in found), *own]))
-            for found, own in zip(listed, hints, strict=True)
+    def shortlists(self, sentences: Sequence[str], hints: Hints) -> list[Shortlist]:
+        found = self.phrase.readings(sentences, LISTED, hints)
+        pairs = [
+            (sentence, text)
+            for sentence, readings, own in zip(sentences, found, hints, strict=True)
+            for text in (*readings.lines, *own)
         ]
-        sources = [sentence for sentence, each in zip(sentences, texts, strict=True) for _ in each]
-        chances = iter(self.score(sources, [text for each in texts for text in each]) or ())
-        return [
-            _shortlist(found, dict(zip(each, islice(chances, len(each)), strict=True)), own[0])
-            for found, each, own in zip(listed, texts, hints, strict=True)
-        ]
+        scores = self.score([pair[0] for pair in pairs], [pair[1] for pair in pairs])
+        chances = dict(zip(pairs, scores or (), strict=True))
+        return list(map(self._shortlist, sentences, found, hints, repeat(chances)))
 
-    def _ranked(self, shortlist: Shortlist, count: int) -> list[Hypothesis]:
-        scores = shortlist.features @ self.weights
-        chances = np.exp(scores - np.logaddexp.reduce(scores))
-        ranked = []
-        for row in np.argsort(-scores, kind="stable")[:count].tolist():
-            text, _, signals = shortlist.hypotheses[row]
-            likeness = [Indel.normalized_similarity(text, h.text) for h in shortlist.hypotheses]
-            consensus = {"consensus": float(chances @ likeness), "posterior": float(chances[row])}
-            ranked.append(Hypothesis(text, float(scores[row]), {**signals, **consensus}))
-        return ranked
-
-
-def _shortlist(listed: list[Hypothesis], chances: dict[str, float], network_best: str) -> Shortlist:
-    """Phrases may be unable to make the network's own, so those borrow the nearest one's score."""
-    hypotheses, features = [], []
-    for row, (text, log_probability) in enumerate(chances.items()):
-        is_listed = row < len(listed)
-        nearest = (
-            listed[row] if is_listed else min(listed, key=lambda h: Indel.distance(text, h.text))
+    def _shortlist(
+        self, sentence: str, readings: Readings, own: Sequence[str], chances: Mapping[Pair, float]
+    ) -> Shortlist:
+        """Phrases may be unable to make the network's `own`, which borrow the nearest's score."""
+        listed = {h.text: h for h in distinct(self.phrase.hypotheses(readings), LISTED)}
+        texts, nearest, features = list(dict.fromkeys([*listed, *own])), [], []
+        for text in texts:
+            other = listed.get(text) or listed[min(listed, key=partial(Indel.distance, text))]
+            edits = Indel.distance(text, other.text)
+            features.append((other.score, chances[sentence, text], len(text), edits > 0, edits))
+            nearest.append(other)
+        unguided = np.delete(readings.features, HINTS_MODEL, 1) @ np.delete(
+            self.phrase.model.weights, HINTS_MODEL
         )
-        edits = Indel.distance(text, nearest.text)
-        features.append((nearest.score, log_probability, len(text), not is_listed, edits))
-        signals = {
-            "log_probability_per_character": log_probability / (len(text) + 1),
-            "agreement": Indel.normalized_similarity(text, network_best),
-        }
-        hypotheses.append(Hypothesis(text, 0, {**nearest.signals, **signals}))
-    return Shortlist(hypotheses, np.array(features, np.float64))
+        favourites = readings.lines[unguided.argmax()], own[0]
+        return Shortlist(texts, np.array(features, np.float64), nearest, favourites)
+
+    def _ranked(self, shortlist: Shortlist, count: int) -> Iterator[Hypothesis]:
+        texts, features, nearest, favourites = shortlist
+        scores = features @ self.weights
+        chances = np.exp(scores - np.logaddexp.reduce(scores))
+        for row in np.argsort(-scores, kind="stable")[:count].tolist():
+            likeness = partial(Indel.normalized_similarity, text := texts[row])
+            signals = {
+                "log_probability_per_character": features[row, 1] / (len(text) + 1),
+                "agreement_with_phrases": likeness(favourites[0]),
+                "agreement": likeness(favourites[1]),
+                "consensus": chances @ list(map(likeness, texts)),
+                "posterior": chances[row],
+            }
+            yield Hypothesis(text, float(scores[row]), {**nearest[row].signals, **signals})

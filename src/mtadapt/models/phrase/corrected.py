@@ -2,18 +2,17 @@
 
 from collections import OrderedDict
 from collections.abc import Iterator
-from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
 from mtadapt.models.memory.memory import Memory
-from mtadapt.models.phrase.model import PhraseModel
+from mtadapt.models.phrase.lexicon import WordTranslations
 from mtadapt.models.phrase.table import LONGEST_PHRASE, consistent_spans
 from mtadapt.models.phrase.words import FIGURE, Sentence, in_usual_case
 from mtadapt.text.typography import straight
-from mtadapt.text.words import Keys, keys_of, without_accents
+from mtadapt.text.words import without_accents
 
 Phrase = tuple[str, ...]
 
@@ -24,19 +23,16 @@ _INSISTENCE = 15  # Enough to outweigh the language models and a network, which 
 
 
 class CorrectedPhrases:
-    def __init__(self, model: PhraseModel, sources: Keys, memory: Memory) -> None:
-        """`sources` is that column of the table."""
-        self.model, self.sources, self.memory = model, sources, memory
-        self.vocabulary, self.read = set(model.target_words), 0
+    def __init__(self, translations: WordTranslations, memory: Memory) -> None:
+        self.translations, self.memory, self.read = translations, memory, 0
         self.latest: OrderedDict[Phrase, tuple[Phrase, float]] = OrderedDict()
-        self._translations = lru_cache(20_000)(self._look_up)
 
     def catch_up(self) -> None:
         for source, target in self.memory.corrections[self.read :]:
             self.read += 1
             ours, theirs = Sentence.of(straight(source)).lower(), Sentence.of(target)
             if 0 < min(len(ours.words), len(theirs.words)) <= _MOST_WORDS:
-                self._learn(ours.words, in_usual_case(theirs.words, self.vocabulary))
+                self._learn(ours.words, in_usual_case(theirs.words, self.translations.targets))
 
     def within(self, words: list[str]) -> Iterator[tuple[int, int, Phrase, float]]:
         """Each span that was corrected, its latest translation, and how strongly to prefer that."""
@@ -68,7 +64,7 @@ class CorrectedPhrases:
         """Where a correction departs from the usual words in just one term, it means that term."""
         unusual = []
         for at, column in np.argwhere(links).tolist():
-            listed = self._translations(source[at])
+            listed = self.translations.of(source[at])
             usual = max(listed, key=listed.__getitem__, default="")
             is_usual = fuzz.ratio(usual, target[column]) >= 100 * _LEAST_LIKENESS
             if _is_term(source[at]) and _is_term(target[column]) and not is_usual:
@@ -81,21 +77,12 @@ class CorrectedPhrases:
 
     def _affinity(self, source: list[str], target: list[str]) -> NDArray[np.float64]:
         """How surely each word translates each, by the table or by its spelling."""
-        listed = [[self._translations(s).get(t, 0) for t in target] for s in source]
+        listed = [[self.translations.of(s).get(t, 0) for t in target] for s in source]
         spellings = map(without_accents, (source, target))
         likeness = process.cdist(*spellings, scorer=fuzz.ratio) / 100
         is_long = np.array([len(word) >= _SHORTEST_TERM for word in source])[:, None]
         is_alike = (likeness == 1) | (is_long & (likeness >= _LEAST_LIKENESS))
         return np.asarray(np.maximum(listed, is_alike * likeness**2 / 2))
-
-    def _look_up(self, word: str) -> dict[str, float]:
-        (key,) = keys_of([word])
-        rows = self.model.table[
-            slice(*(self.sources.searchsorted(key, s) for s in ("left", "right")))
-        ]
-        rows = rows[rows["words"][:, 1] == 0][::-1]
-        words = (self.model.target_words[id_].lower() for id_ in rows["words"][:, 0])
-        return dict(zip(words, np.exp(rows["scores"][:, 2:4].mean(axis=1)).tolist(), strict=True))
 
 
 def _is_term(word: str) -> bool:

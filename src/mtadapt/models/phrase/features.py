@@ -48,6 +48,7 @@ OF_A_GUESS = slice(PHRASES + 1, CORRECTED)
 DROPS_CAPITAL, ADDS_CAPITAL, CHANGES_CAPITALS = range(CORRECTED + 1, CORRECTED + 4)
 DISTORTION, REORDERING = map(NAMES.index, ("distortion", "follows in order"))
 GENERAL_MODEL, DOMAIN_MODEL = (NAMES.index(f"{n} language model") for n in ("general", "domain"))
+HINTS_MODEL = NAMES.index("likeness to hints")
 TABLE_SCORES, MODELS = WORDS, len(NAMES) - GENERAL_MODEL
 _LANGUAGE_MODEL_SHARES = np.array([0.4, 0.6])
 

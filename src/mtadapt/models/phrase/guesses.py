@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
 from mtadapt.base.lines import in_blocks
-from mtadapt.models.phrase.model import PhraseModel
+from mtadapt.models.phrase.lexicon import WordTranslations
 from mtadapt.text.stems import stemmer
-from mtadapt.text.words import Keys, keys_of, without_accents
+from mtadapt.text.words import without_accents
 
 _SHORTEST = 4
 _LEAST_SIMILARITY = 66  # Out of 100.
@@ -32,13 +32,12 @@ class Guess(NamedTuple):
 
 
 class Guesser:
-    def __init__(self, model: PhraseModel, sources: Keys) -> None:
-        """`sources` is that column of the table."""
+    def __init__(self, translations: WordTranslations) -> None:
+        self.translations, model = translations, translations.model
         self.words = model.domain_words
         self.spellings = without_accents(self.words)
         self.usual_case = {word.lower(): word for word in reversed(self.words)}
-        self.model, self.sources = model, sources
-        self.familiar = set(model.target_words)
+        self.model = model
         self.source_stem, self.target_stem = map(
             stemmer, (model.languages.source, model.languages.target)
         )
@@ -80,17 +79,16 @@ class Guesser:
         alike = np.flatnonzero(likeness > 0)
         for at in alike[np.argsort(-likeness[alike], kind="stable")[:_COGNATES]]:
             word, unlikeness = self.words[at], 1 - float(likeness[at]) / 100
-            yield Guess(word, unlikeness=unlikeness, familiar=word in self.familiar)
+            yield Guess(word, unlikeness=unlikeness, familiar=word in self.translations.targets)
 
     def _inflections(self, word: str) -> Iterator[Guess]:
         forms = self.source_forms.get(self.source_stem(word), [])
         forms = sorted(forms, key=lambda form: -fuzz.ratio(form, word))[:_FORMS]
-        for form, key in zip(forms, keys_of(forms), strict=True):
-            first = int(self.sources.searchsorted(key))
-            for row in first + np.flatnonzero(self.sources[first : first + _TRANSLATIONS] == key):
+        for form in forms:
+            for row in self.translations.rows_of(form)[:_TRANSLATIONS]:
                 only, second = self.model.table["words"][row, :2]
                 known = self.model.target_words[only]
                 for other in self.target_forms.get(self.target_stem(known.lower()), [])[:_FORMS]:
                     if not second and (form, other) != (word, known):
                         alike = fuzz.ratio(form, word) + fuzz.ratio(other, known)
-                        yield Guess(other, int(row), unlikeness=1 - alike / 200)
+                        yield Guess(other, row, unlikeness=1 - alike / 200)

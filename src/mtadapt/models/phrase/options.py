@@ -21,7 +21,7 @@ from mtadapt.models.phrase.features import (
     WORDS,
 )
 from mtadapt.models.phrase.guesses import Guess, Guesser
-from mtadapt.models.phrase.model import PhraseModel
+from mtadapt.models.phrase.lexicon import WordTranslations
 from mtadapt.models.phrase.table import LONGEST_PHRASE, Table
 from mtadapt.models.phrase.words import MIXER
 from mtadapt.text.words import Keys, keys_of
@@ -36,18 +36,15 @@ _USUAL_ORIENTATIONS = np.log([0.6, 0.15, 0.25])
 
 
 class Options:
-    def __init__(self, model: PhraseModel, memory: Memory) -> None:
-        self.model, self.sources = model, model.table["source"].copy()
-        self.guesser = Guesser(model, self.sources) if model.domain_words else None
+    def __init__(self, translations: WordTranslations, memory: Memory) -> None:
+        self.translations, model = translations, translations.model
+        self.model, self.sources = model, translations.sources
+        self.guesser = Guesser(translations) if model.domain_words else None
         self.target_keys = keys_of(model.target_words)
         self.target_cases = _cases(model.target_words)
         self.spellings = dict(zip(self.target_keys.tolist(), model.target_words, strict=True))
-        self.corrected = CorrectedPhrases(model, self.sources, memory)
+        self.corrected = CorrectedPhrases(translations, memory)
         self._of_word: dict[str, tuple[bytes, Spellings]] = {}
-
-    def is_listed(self, word: str) -> bool:
-        (key,) = keys_of([word.lower()])
-        return bool(self.sources.searchsorted(key, "right") > self.sources.searchsorted(key))
 
     def prepare(self, words: set[str]) -> None:
         """Make ready for sentences of these words, after which threads may call `of`."""
@@ -76,7 +73,7 @@ class Options:
 
     def _make_of_word(self, word: str, guesses: list[Guess]) -> tuple[bytes, Spellings]:
         """The options that are not in the table: the word as it stands, and guesses."""
-        is_known = self.is_listed(word)
+        is_known = bool(self.translations.rows_of(word))
         guesses = [guess._replace(guessed=is_known) for guess in guesses]
         if not is_known or not word.islower():
             guesses.append(Guess(word, copied=is_known, guessed=False))

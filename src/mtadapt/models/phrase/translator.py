@@ -15,6 +15,7 @@ from mtadapt.models.phrase import decoder
 from mtadapt.models.phrase.decoder import Floats, Records
 from mtadapt.models.phrase.features import PHRASES, WORDS
 from mtadapt.models.phrase.language_model import NO_MODEL, LanguageModel, rewarding
+from mtadapt.models.phrase.lexicon import WordTranslations
 from mtadapt.models.phrase.model import PhraseModel
 from mtadapt.models.phrase.options import Options, Spellings
 from mtadapt.models.phrase.words import BOUNDARY, FIGURE, Sentence, first_word, in_usual_case
@@ -43,23 +44,25 @@ class PhraseTranslator(Translator):
     ) -> None:
         self.model, self.beam_size, self.languages = model, beam_size, model.languages
         self.memory = Memory.of([]) if memory is None else memory
-        self.options = Options(model, self.memory)
+        self.translations = WordTranslations(model)
+        self.options = Options(self.translations, self.memory)
 
     def knows_word(self, word: str) -> bool:
-        chances = self.model.induced.get(word.lower(), {}).values()
         self.options.corrected.catch_up()
-        is_corrected = (word.lower(),) in self.options.corrected.latest
-        return (
-            is_corrected
-            or self.options.is_listed(word)
-            or max(chances, default=0) > _SURELY_INDUCED
-        )
+        is_corrected = ((word := word.lower()),) in self.options.corrected.latest
+        is_induced = max(self.model.induced.get(word, {}).values(), default=0) > _SURELY_INDUCED
+        return is_corrected or is_induced or bool(self.translations.rows_of(word))
 
-    def propose(
-        self, sentences: Sequence[str], count: int, hints: Hints | None = None
-    ) -> list[list[Hypothesis]]:
-        found = self.readings(sentences, count, hints)
-        return [distinct(self._hypotheses(readings), count) for readings in found]
+    def propose(self, sentences: Sequence[str], count: int) -> list[list[Hypothesis]]:
+        return [
+            [self.judged(sentence, each) for each in distinct(self.hypotheses(readings), count)]
+            for sentence, readings in zip(sentences, self.readings(sentences, count), strict=True)
+        ]
+
+    def judged(self, sentence: str, hypothesis: Hypothesis) -> Hypothesis:
+        """With the signals that are too costly to give every reading."""
+        usualness = self.translations.usualness(sentence, hypothesis.text)
+        return hypothesis._replace(signals={**hypothesis.signals, "usual_words": usualness})
 
     def readings(
         self, lines: Sequence[str], count: int, hints: Hints | None = None
@@ -72,7 +75,7 @@ class PhraseTranslator(Translator):
         with ThreadPoolExecutor(workers) as pool:
             return list(pool.map(self._search, *tasks))
 
-    def _hypotheses(self, readings: Readings) -> list[Hypothesis]:
+    def hypotheses(self, readings: Readings) -> list[Hypothesis]:
         lines, features = readings
         columns = features @ self.model.weights, features[:, PHRASES], features[:, WORDS] + 1
         return [
@@ -103,7 +106,7 @@ class PhraseTranslator(Translator):
         """Rewards for the n-grams of some translations, which come best first."""
         words, rewards = [BOUNDARY], [0.0]
         for translation, reward in translations:
-            target = in_usual_case(self._read(translation).words, self.options.corrected.vocabulary)
+            target = in_usual_case(self._read(translation).words, self.translations.targets)
             words += [*target, BOUNDARY]
             rewards += [reward] * (len(target) + 1)
         return rewarding(keys_of(words), np.array(rewards)) if len(words) > 1 else NO_MODEL
