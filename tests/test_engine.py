@@ -28,6 +28,8 @@ RIGHT = {
     "## Your _red_ cart": "## Su _rojo_ carro",
     "| Item | Name |": "| Artículo | Nombre |",
     "{0} Empty|[1,*] :count items": "{0} Vacío|[1,*] :count artículos",
+    "order save [<file>] [open|exit]": "order save [<file>] [open|exit]",
+    "Name: see\tor: open [FILE]...": "Nombre: ver\to: open [FILE]...",
     # Capitals and typography.
     "YOUR CART IS EMPTY, %(name)s": "SU CARRO ESTÁ VACÍO, %(name)s",
     "Don’t pay the or\xadder": "No pagar el pedido",
@@ -199,6 +201,9 @@ def test_glossary_and_kept_terms():
         "Open Save It and save it": "Abrir Save It y guardar lo",
         "See File 2 and order_id": "Ver File 2 y order_id",
         "Cart": "Cesta",
+        "RED CARTS": "VAGONES",
+        "OPEN SAVE IT": "ABRIR SAVE IT",
+        "Pay in the US.": "Pagar en el EE. UU.",
     }
     assert engine.translate(list(right)) == list(right.values())
 
@@ -229,7 +234,7 @@ def test_nothing_is_lost_or_invented_by_the_worst_model():
     lines = [" ".join(rng.choices(kept + words, k=rng.randrange(1, 9))) for _ in range(600)]
     plural = "{{n, plural, one {{# {}}} other {{{}}}}}"
     lines += [f"Pay {plural.format(*rng.choices(words, k=2))} now" for _ in range(40)]
-    found = Engine(Scripted(vandal)).details(lines)
+    found = Engine(Scripted(vandal, known=SPANISH)).details(lines)
     in_turn = re.compile(r"%(?:s|zu|lld)\b|</?b>")
     for line, (output, *_) in zip(lines, found, strict=True):
         assert all(output.count(text) >= line.count(f" {text} ") for text in kept), (line, output)

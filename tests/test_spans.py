@@ -25,7 +25,13 @@ SPANS = {
             "https://example.org/a?b=1&c=2",
             "me@example.org",
         ),
-        *("/var/log/app", "~/.config/app", "docs/returns.md", r"C:\Program Files\App\new.exe"),
+        *(
+            "/var/log/app",
+            "~/.config/app",
+            "docs/returns.md",
+            "refs/tags/",
+            r"C:\Program Files\App\new.exe",
+        ),
         *("--dry-run", "-v", "--level=high", "--color[=WHEN]"),
     ],
     Kind.NAME: [
@@ -95,9 +101,9 @@ def test_figures_follow_the_target_language():
 
 
 def test_plurals_of_terms():
-    assert [plural_of(term, "en") for term in ("gift box", "category", "SKU")] == [
-        *("gift boxes", "categories", "SKUs")
-    ]
+    assert [
+        plural_of(term, "en") for term in ("gift box", "category", "SKU", "shelf", "child")
+    ] == [*("gift boxes", "categories", "SKUs", "shelves", "children")]
     assert [plural_of(term, "es") for term in ("cupón digital", "cesta de la compra", "IVA")] == [
         *("cupones digitales", "cestas de la compra", "IVA")
     ]

@@ -23,6 +23,7 @@ _CLAUSE = regex.compile(r"\p{L}(?:(?:(?![,;:]\s)\P{Co})*[\p{L}\p{M}])?")
 _FIRST_TO_LAST_LETTER = regex.compile(r"\p{L}(?:.*[\p{L}\p{M}])?")
 _FULL_STOP = regex.compile(r"(?r)(?:\.\.\.|[.…:!?])$")
 _LACKS_FULL_STOP = regex.compile(r"(?r)[\p{Latin}\p{Cyrillic}\p{Greek}\d})%>]$").search
+_PAIRED = regex.compile(r'["(\[]')
 _SPANISH_OPENINGS = {"?": "¿", "!": "¡"}
 
 
@@ -42,7 +43,7 @@ class Attempts:
         """The last always succeeds."""
         if not _CLAUSE.search(self.sentence.text):
             yield Attempt([], 1, lambda _: Translation(self._copied()))
-        if not self.sentence.spans:
+        if not (self.sentence.spans or _PAIRED.search(self.sentence.text)):
             yield self._whole([], 1)
         tried = list[list[str]]()
         for shown in self.views:

@@ -191,4 +191,6 @@ def _touching(span: Span, left: str, right: str, before: str, after: str) -> lis
         after = " " + after
     elif right in (".", ",") and after.startswith(" " + right):
         after = after[1:]
+    if span.kind == Kind.TERM and span.output.endswith(".") and after == ".":
+        after = ""  # An abbreviation's full stop also ends the sentence.
     return [before, after]

@@ -35,12 +35,17 @@ def _signals(
     sentence: Marked, source: str, translation: Translation, is_word: Callable[[str], bool]
 ) -> dict[str, float]:
     words, made = words_of(sentence.text), set(words_of(translation.text))
-    count, ratio = len(words) or 1, math.log((len(translation.text) + 5) / (len(source) + 5))
+    count = len(words) or 1
+    ratio = math.log((len(translation.text) + 5) / (len(source) + 5))
     return {
         **translation.signals,
         "log_words": math.log(count),
         "log_characters": math.log(len(sentence.text)),
+        "brevity": 1 / (count + 1),
+        "word_length": sum(map(len, words)) / count,
+        "short_words": sum(len(word) <= 3 for word in words) / count,
         "is_sentence": source[-1] in ".!?。",
+        "is_in_capitals": source.isupper(),
         "likeness": Indel.normalized_similarity(sentence.text.lower(), translation.text.lower()),
         "one_word": count == 1,
         "shortness": max(-ratio, 0),

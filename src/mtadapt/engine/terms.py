@@ -39,22 +39,25 @@ class Terms:
     ) -> None:
         self.language, self.is_word = languages.source, is_word
         self.entries = defaultdict[str, list[_Entry]](list)
-        terms = [(term, None) for term in keep] + [
-            (t, to) for t, to in glossary.items() if to.strip()
-        ]
-        for term, translation in terms:
-            self._add(normalise(visible(term)), translation and tidy(translation), languages.target)
+        for term in keep:
+            self._add(term, None, languages.target)
+        for term, translation in glossary.items():
+            if translation := tidy(translation):
+                self._add(term, translation, languages.target)
         for entries in self.entries.values():
             entries.sort(key=lambda e: (-len(e.tokens), e.is_plural, not e.minds_case))
 
     def _add(self, term: str, translation: str | None, target: str) -> None:
-        if not (tokens := TOKEN.findall(straight(term))):
+        term = straight(normalise(visible(term)))
+        if not (tokens := TOKEN.findall(term)):
             return
         plural = plural_of(term, self.language)
         entries = [_Entry(tokens, translation, inflects=bool(translation and not plural))]
         if plural:
             translation = translation and (plural_of(translation, target) or translation)
-            entries.append(_Entry(TOKEN.findall(straight(plural)), translation, is_plural=True))
+            entries.append(_Entry(TOKEN.findall(plural), translation, is_plural=True))
+        if not translation and len(tokens) > 1:  # A brand is still one in PAY WITH ACME PAY.
+            entries.append(_Entry(TOKEN.findall(term.upper()), None))
         for entry in entries:
             self.entries[self._key(entry.tokens[0])].append(entry)
 
@@ -87,8 +90,10 @@ class Terms:
                 if end in inside or (is_in_doubt and self.is_word(first[0])):
                     continue
                 if len(written) == len(entry.tokens) and self._is_match(written, entry):
-                    kind = Kind.TERM if entry.translation else Kind.NAME
-                    yield Found(first.start(), end, kind, entry.translation)
+                    output = entry.translation
+                    if output and is_shouted and written == tokens and not entry.minds_case:
+                        output = output.upper()  # No prose is left to show the line's capitals.
+                    yield Found(first.start(), end, Kind.TERM if output else Kind.NAME, output)
                     break
 
     def _is_match(self, written: list[str], entry: _Entry) -> bool:

@@ -1,18 +1,25 @@
 """The forms that a glossary's term takes in a sentence."""
 
 import re
+from itertools import takewhile
 
 from mtadapt.text.languages import base_of
 from mtadapt.text.stems import stemmer
 
-# The regular plurals, as an ending and what replaces it. The first that fits applies.
+# The common plurals, as an ending and what replaces it. The first that fits applies.
 _PLURALS = {
-    "en": [(r"(?<=[^aeiou])y", "ies"), (r"(?<=[sxz])|(?<=[cs]h)", "es"), ("", "s")],
+    "en": [
+        *[("(?<=child)", "ren"), ("(?<=^m)an|(?<=wom)an", "en"), ("(?<=^p)erson", "eople")],
+        *[("(?<=[ae]l|ar|ea|oa)f|(?<=kni)fe", "ves"), ("(?<=[^aeiou])y", "ies")],
+        *[("(?<=[sxz])|(?<=[cs]h)", "es"), ("", "s")],
+    ],
     "es": [("ón", "ones"), ("én", "enes"), ("z", "ces"), ("(?<=[dlnrjy])", "es"), ("s?", "s")],
     "pt": [("ão", "ões"), ("m", "ns"), ("(?<=[au])l", "is"), ("(?<=[rz])", "es"), ("s?", "s")],
     "fr": [("al", "aux"), ("(?<=[ae]u)", "x"), ("(?<=[sxz])", ""), ("", "s")],
 }
-_PREPOSITIONS = {"de", "del", "do", "da", "du", "des", "a", "à", "en", "em", "por", "para", "con"}
+_PREPOSITIONS = {
+    *("a", "à", "con", "d", "da", "de", "del", "des", "do", "du", "em", "en", "para", "por")
+}
 
 
 def plural_of(term: str, language: str) -> str | None:
@@ -30,10 +37,8 @@ def plural_of(term: str, language: str) -> str | None:
     if language == "en":
         return " ".join([*words[:-1], plural(words[-1])])
     # The noun comes first, and its adjectives agree with it.
-    head = next(
-        (at for at, w in enumerate(words) if w.split("'")[0] in {*_PREPOSITIONS, "d"}), None
-    )
-    return " ".join([*map(plural, words[:head]), *words[head:] * (head is not None)])
+    head = list(takewhile(lambda word: word.split("'")[0] not in _PREPOSITIONS, words))
+    return " ".join([*map(plural, head), *words[len(head) :]])
 
 
 def is_form_of(word: str, other: str, language: str) -> bool:

@@ -52,7 +52,7 @@ _PATH_OR_OPTION = rf"""(?<![\p{{Latin}}\d_./\\*~@+-])(?:
     (?:(?:~|\.\.?)?/|[A-Za-z]:[\\/]|\\\\)\.?{_PATH_PART}  # From a root: /var/log, C:\Program Files\
       (?:(?:\ [A-Z(][\w()]*+){{0,2}}\\\.?{_PATH_PART}|/\.?{_PATH_PART})*+[\\/]?
     | (?:\.?{_PATH_PART}/)++{_PATH_PART}(?<=\.[A-Za-z]\w*)  # To a file: docs/returns.md
-    | [a-z][a-z0-9_.-]*+(?:/[a-z0-9_-]++){{2,}}+/?        # app/etc/local, but not and/or
+    | [a-z][a-z0-9_.-]*+/(?:[a-z0-9_-]++/)++[a-z0-9_-]*+  # app/etc/local, refs/tags/; not and/or
     | --?[A-Za-z][A-Za-z0-9_-]*+                          # -v, --level=high, --color[=WHEN]
       (?:=[^\s<>{{}}%]*[\w/]|\[=[\w-]++\])?
     )"""
@@ -62,6 +62,7 @@ CODE = rf"""
     | `[^`'\s]++' | ```++\w*+                             # `name' as GNU quotes it, ```python
     | \\(?![nrt])[A-Za-z]\w*+                             # \alpha
     | (?<=[\[(])[A-Za-z](?:[,/][A-Za-z?])++{_END}         # [y/N]
+    | (?<=\[)[a-z-]++(?:\|[a-z-]++)++(?=\](?![(\[]))      # [on|off]
     | <(?<element>code|kbd|pre|samp|script|style|tt)\b[^<>]*+>   # <code>, with all inside it
       (?:(?!</?\g<element>\b)[\s\S])*+</\g<element>>
     | {_START}(?:[a-z]{{2,10}}://|www\.|mailto:)          # A URL, without the full stop after it
@@ -69,6 +70,11 @@ CODE = rf"""
     | (?<=\$\{{?[A-Z_]++\}}?|%[A-Z_]++%)(?:[/\\]\.?{_PATH_PART})++   # The rest of $HOME/bin
     | (?<![A-Za-z0-9_.+-])[A-Za-z0-9_.+-]++@[A-Za-z0-9-]++(?:\.[A-Za-z0-9-]++)++   # me@example.org
     | {_PATH_OR_OPTION}"""
+
+# The start of a synopsis, such as `git stash show [<options>]` or `Usage: shop [FILE]...`.
+COMMAND = r"""(?<=(?m:^)\ {0,8}|(?i:usage|or):\ {1,3})
+    [a-z][a-z0-9-]*+(?:\ [a-z][a-z0-9-]*+){0,2}+
+    (?=(?:\ --[a-z-]++)?\ \[(?:[-<]|[A-Z]++\]\.\.\.))"""
 
 # Such as e.g. and Ph.D., but not main.c or go.to.
 _ABBREVIATION = rf"\p{{L}}{{1,2}}(?:\.\p{{L}}{{1,2}})++{_END}(?<!\w\w\.\p{{Ll}}\p{{Ll}}|\w\w\.[ch])"

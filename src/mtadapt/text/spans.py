@@ -39,6 +39,8 @@ SYNTAX = regex.compile(
 
 # The first that matches wins. One without a kind is prose, which no later pattern may cut.
 _PATTERNS = {
+    "command": (Kind.CODE, patterns.COMMAND),
+    "words": (None, r"(?<![^ ])(?:[A-Z]?[a-z]++,?\ )++(*SKIP)(*FAIL)"),  # Only to save time.
     "code": (Kind.CODE, patterns.CODE),
     "break": (Kind.BREAK, patterns.BREAK),
     "tag": (Kind.TAG, patterns.TAG),
@@ -48,9 +50,8 @@ _PATTERNS = {
     "figure": (Kind.FIGURE, FIGURE),
     "symbol": (Kind.SYMBOL, patterns.SYMBOL),
 }
-_PLAIN_WORDS = r"(?<![^ ])(?:[A-Z]?[a-z]++,?\ )++(*SKIP)(*FAIL)"  # Only to save time.
 _NAMED = [f"(?<{name}>{pattern})" for name, (_, pattern) in _PATTERNS.items()]
-_SPAN = regex.compile("|".join([_PLAIN_WORDS, *_NAMED]), regex.VERBOSE)
+_SPAN = regex.compile("|".join(_NAMED), regex.VERBOSE)
 # Most lines are only words and punctuation, which this finds far sooner.
 _MAY_HAVE_SPAN = re.compile(
     r"""[^\w ,.:;!?'"’“”¿¡()-] | [\d_²³¹¼-¾⁰-↋①-⓿]     # A sign or a digit
