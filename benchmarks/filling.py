@@ -4,14 +4,14 @@ import csv
 import io
 import json
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from xml.sax.saxutils import escape
 
 import docx
 import openpyxl
 import polib
 
-from benchmarks.measurement import REPEATS, Measurement
+from benchmarks.measurement import REPEATS
 from benchmarks.readers import LANGUAGES
 from mtadapt.config.parts import File
 from mtadapt.formats.filling import open_document
@@ -97,10 +97,6 @@ def seconds_to_fill(name: str, content: bytes) -> float:
     return time.process_time() - started
 
 
-def filling_times(lines: Sequence[str]) -> Iterator[Measurement]:
-    """Two for each format, in seconds."""
-    for name in NAMES:
-        for count in (TEXTS, 10 * TEXTS):
-            content = write([lines[n % len(lines)] for n in range(count)], name)
-            least = min(seconds_to_fill(name, content) for _ in range(REPEATS))
-            yield Measurement(f"fill {name[1:]}, {count:,} texts", least)
+def texts_a_second(name: str, texts: Sequence[str]) -> float:
+    content = write(texts, name)
+    return len(texts) / min(seconds_to_fill(name, content) for _ in range(REPEATS))

@@ -12,7 +12,17 @@ from tempfile import TemporaryDirectory
 
 import pandas as pd
 
-from benchmarks import characters, convergence, ours, plain, pretrained, readers, scoring, text
+from benchmarks import (
+    characters,
+    convergence,
+    filling,
+    ours,
+    plain,
+    pretrained,
+    readers,
+    scoring,
+    text,
+)
 from benchmarks.eole_peer import Eole
 from benchmarks.measurement import Measurement, isolated, seconds
 from benchmarks.workloads import SIZES, Workload, learn_once
@@ -28,18 +38,20 @@ DEVICE = Hardware.best().device.type
 Row = dict[str, object]
 
 
-def row(task: str, unit: str, mine: Measurement, baseline: Measurement, device: str = "cpu") -> Row:
-    ratio = mine.value / baseline.value
-    return {
-        "task": task,
-        "device": device,
-        "ours": round(mine.value, 1),
-        "baseline": round(baseline.value, 1),
-        "baseline_name": baseline.name,
-        "ratio": round(1 / ratio if unit == "ms" else ratio, 2),
-        "unit": unit,
-        "peak_mb": mine.peak_mb or "",
-    }
+def row(
+    task: str,
+    unit: str,
+    mine: Measurement,
+    baseline: Measurement | None = None,
+    device: str = "cpu",
+) -> Row:
+    cells: Row = {"task": task, "device": device, "ours": round(mine.value, 1)}
+    cells |= {"baseline": "", "baseline_name": "", "ratio": ""}
+    if baseline:
+        ratio = mine.value / baseline.value
+        cells |= {"baseline": round(baseline.value, 1), "baseline_name": baseline.name}
+        cells["ratio"] = round(1 / ratio if unit == "ms" else ratio, 2)
+    return cells | {"unit": unit, "peak_mb": mine.peak_mb or ""}
 
 
 def neural(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
@@ -91,6 +103,8 @@ def published(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
         mine = isolated("ours", pretrained.ours, folder, lines, beam_size)
         theirs = isolated("Transformers generate", pretrained.generate, folder, lines, beam_size)
         yield row(task, "words/s", mine, theirs, DEVICE)
+        bare = isolated("plain CTranslate2", pretrained.ctranslate2_alone, folder, lines, beam_size)
+        yield row(f"translate_{task}", "words/s", mine, bare, DEVICE)
 
 
 def reading(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
@@ -102,6 +116,14 @@ def reading(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
         yield row(f"read_{suffix}", "pairs/s", rate, plain_text)
 
 
+def filling_in(arguments: argparse.Namespace, _: Path) -> Iterator[Row]:
+    lines = list(islice(read_lines(arguments.corpus.source), 10 * filling.TEXTS))
+    for name in filling.NAMES:
+        usual, large = (filling.texts_a_second(name, lines[:n]) for n in (filling.TEXTS, None))
+        baseline = Measurement("the same, on a tenth of the texts", usual)
+        yield row(f"fill_{name[2:]}", "texts/s", Measurement("ours", large), baseline)
+
+
 def preparation(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
     subwords = learn_once(arguments.corpus, SIZES["cpu"]["paper"].merges, OUTPUT)
     inputs = (arguments.corpus, subwords, scratch)
@@ -111,7 +133,7 @@ def preparation(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
 
 def selection(arguments: argparse.Namespace, _: Path) -> Iterator[Row]:
     mine = isolated("ours", text.select, arguments.results / "pool/source.txt")
-    yield row("select", "lines/s", mine, Measurement("our target", 100_000))
+    yield row("select", "lines/s", mine)
 
 
 def evaluation(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
@@ -122,13 +144,13 @@ def evaluation(arguments: argparse.Namespace, scratch: Path) -> Iterator[Row]:
 def startup(_: argparse.Namespace, __: Path) -> Iterator[Row]:
     command = [Path(sys.executable).with_name("mtadapt"), "--help"]
     taken = median(seconds(lambda: subprocess.check_output(command)) for _ in range(5))
-    yield row("help", "ms", Measurement("ours", 1000 * taken), Measurement("our target", 300))
+    yield row("help", "ms", Measurement("ours", 1000 * taken))
 
 
 _OF_MODELS = neural, learning, by_character, published
 GROUPS = {
     group.__name__: group
-    for group in (*_OF_MODELS, reading, preparation, selection, evaluation, startup)
+    for group in (*_OF_MODELS, reading, filling_in, preparation, selection, evaluation, startup)
 }
 
 

@@ -96,14 +96,17 @@ class CombinedTranslator(Translator):
     def _ranked(self, shortlist: Shortlist, count: int) -> Iterator[Hypothesis]:
         texts, features, nearest, favourites = shortlist
         scores = features @ self.weights
-        chances = np.exp(scores - np.logaddexp.reduce(scores))
+        chances, wide = (np.exp(s - np.logaddexp.reduce(s)) for s in (scores, scores / 2))
         for row in np.argsort(-scores, kind="stable")[:count].tolist():
             likeness = partial(Indel.normalized_similarity, text := texts[row])
+            likenesses = list(map(likeness, texts))
             signals = {
+                "probability": np.exp(features[row, 1]),
                 "log_probability_per_character": features[row, 1] / (len(text) + 1),
                 "agreement_with_phrases": likeness(favourites[0]),
                 "agreement": likeness(favourites[1]),
-                "consensus": chances @ list(map(likeness, texts)),
+                "consensus": chances @ likenesses,
+                "wide_consensus": wide @ likenesses,
                 "posterior": chances[row],
             }
             yield Hypothesis(text, float(scores[row]), {**nearest[row].signals, **signals})

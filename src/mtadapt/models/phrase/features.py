@@ -43,12 +43,12 @@ STARTING_WEIGHTS = {
 }
 NAMES = list(STARTING_WEIGHTS)
 
+PROBABILITIES, ORIGINS = slice(0, 4), slice(4, 7)
 WORDS, PHRASES, CORRECTED = map(NAMES.index, ("words", "phrases", "corrected"))
 OF_A_GUESS = slice(PHRASES + 1, CORRECTED)
 DROPS_CAPITAL, ADDS_CAPITAL, CHANGES_CAPITALS = range(CORRECTED + 1, CORRECTED + 4)
 DISTORTION, REORDERING = map(NAMES.index, ("distortion", "follows in order"))
-GENERAL_MODEL, DOMAIN_MODEL = (NAMES.index(f"{n} language model") for n in ("general", "domain"))
-HINTS_MODEL = NAMES.index("likeness to hints")
+GENERAL_MODEL, DOMAIN_MODEL, MATCHES_MODEL, HINTS_MODEL = range(len(NAMES) - 4, len(NAMES))
 TABLE_SCORES, MODELS = WORDS, len(NAMES) - GENERAL_MODEL
 _LANGUAGE_MODEL_SHARES = np.array([0.4, 0.6])
 

@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from mtadapt.models.phrase.features import TABLE_SCORES
+from mtadapt.models.phrase.features import ORIGINS, PROBABILITIES, TABLE_SCORES
 from mtadapt.models.phrase.words import MIXER, Text
 from mtadapt.text.words import Keys
 
@@ -66,7 +66,7 @@ def build_table(
         best = np.full(len(table), -np.inf)
         np.maximum.at(best, pair, sums[start + length] - sums[start])
         table["scores"][:, column] = best
-    table["scores"][:, 4:] = np.transpose(
+    table["scores"][:, ORIGINS] = np.transpose(
         [counts == 1, by_origin[:, MEMORY] > 0, by_origin[:, SYNTHETIC] == counts]
     )
     for side, orientations in enumerate(found[_ORIENTATIONS]):
@@ -98,7 +98,7 @@ def phrase_keys(words: Keys, starts: NDArray[np.integer], lengths: NDArray[np.in
 
 
 def _best_translations(table: Table) -> Table:
-    order = np.lexsort((-table["scores"][:, :4] @ [1, 0.5, 0.3, 0.3], table["source"]))
+    order = np.lexsort((-table["scores"][:, PROBABILITIES] @ [1, 0.5, 0.3, 0.3], table["source"]))
     sources = table["source"][order]
     ranks = np.arange(len(order)) - np.searchsorted(sources, sources)
     return table[order[ranks < _TRANSLATIONS_KEPT]]

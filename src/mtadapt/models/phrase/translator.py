@@ -13,7 +13,13 @@ from mtadapt.models.interface import Hypothesis, Translator, distinct
 from mtadapt.models.memory.memory import Memory
 from mtadapt.models.phrase import decoder
 from mtadapt.models.phrase.decoder import Floats, Records
-from mtadapt.models.phrase.features import PHRASES, WORDS
+from mtadapt.models.phrase.features import (
+    DOMAIN_MODEL,
+    MATCHES_MODEL,
+    PHRASES,
+    PROBABILITIES,
+    WORDS,
+)
 from mtadapt.models.phrase.language_model import NO_MODEL, LanguageModel, rewarding
 from mtadapt.models.phrase.lexicon import WordTranslations
 from mtadapt.models.phrase.model import PhraseModel
@@ -77,11 +83,17 @@ class PhraseTranslator(Translator):
 
     def hypotheses(self, readings: Readings) -> list[Hypothesis]:
         lines, features = readings
-        columns = features @ self.model.weights, features[:, PHRASES], features[:, WORDS] + 1
-        return [
-            Hypothesis(line, score, {"phrase_score": score / words, "phrases": phrases / words})
-            for line, score, phrases, words in zip(lines, *map(list, columns), strict=True)
-        ]
+        scores = features @ self.model.weights
+        totals = {
+            "phrase_score": scores,
+            "phrases": features[:, PHRASES],
+            "table_score": features[:, PROBABILITIES].sum(axis=1),
+            "domain_model": features[:, DOMAIN_MODEL],
+            "close_matches": features[:, MATCHES_MODEL],
+        }
+        by_word = (np.array([*totals.values()]) / (features[:, WORDS] + 1)).T.tolist()
+        signals = (dict(zip(totals, row, strict=True)) for row in by_word)
+        return list(map(Hypothesis, lines, scores.tolist(), signals))
 
     def _search(self, line: str, source: Sentence, count: int, hints: Sequence[str]) -> Readings:
         model, (options, spellings) = self.model, self.options.of(source.words)
