@@ -200,6 +200,15 @@ def test_keys_that_only_look_like_plurals_or_messages_are_left_so():
     assert '"description": "b"' in filled("en/messages.json", source)
 
 
+def test_items_of_a_list_keep_their_names():
+    assert filled("a.json", '[{"id": "pet", "text": "dog"}]') == '[{"id": "pet", "text": "DOG"}]'
+
+
+def test_translation_with_only_comments_keeps_them():
+    result = filled("a.yml", "en:\n  a: dog\n", existing="# Be formal.\n")
+    assert without_notes(result) == "# Be formal.\nes:\n  a: DOG\n"
+
+
 def test_length_limits_are_read():
     android = '<resources><!-- [CHAR LIMIT=2] --><string name="a">dog</string></resources>'
     resx = '<root><data name="a"><value>dog</value><comment>{MaxLength=2}</comment></data></root>'

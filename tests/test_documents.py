@@ -109,6 +109,10 @@ def test_link_by_its_text_keeps_its_definition():
     )
 
 
+def test_embedded_code_is_not_escaped():
+    assert filled("a.html", "<p>hi <%= a > 1 %></p>").startswith("<p>HI <%= a > 1 %></p>")
+
+
 def test_page_says_its_language_in_its_own_charset():
     class Spanish(Shouting):
         def change(self, _):

@@ -115,6 +115,19 @@ def test_template_adds_only_its_new_messages_to_a_catalogue():
 MARK = "needs review (es): confidence 70"
 
 
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_template_revives_an_obsolete_message(ending):
+    entries = [
+        'msgid "a"\nmsgstr "un"\n',
+        *(f'#~ msgid "{w}"\n#~ msgstr ""\n#~ "sí"\n' for w in "bcd"),
+    ]
+    existing = "\n# Mine.\n".join(entries).replace("\n", ending)
+    template = 'msgid "b"\nmsgstr ""\n\nmsgid "d"\nmsgstr ""\n'
+    result = filled("a.pot", template, existing=existing)
+    assert pairs_in("a.po", result) == [("a", "un"), ("b", "sí"), ("d", "sí")]
+    assert result.replace("#~ ", "") == existing.replace("#~ ", "")
+
+
 def test_table_gains_marked_translations_and_no_formula():
     before = '\ufeffsku;en;es\r\n"1";"Dog";"Perro"\r\n\r\n"2";"a;\nb";\r\n3;=sum(1)'
     after = (
@@ -301,6 +314,13 @@ def test_translation_must_keep_the_tags():
         ("a.csv", b"en,es\n\xff,\n", {"encoding": "latin-1"}, "lacks the `Ÿ`"),
         ("a.csv", "en,es\nDog,\n", {"existing": "en,es\nDog,Perro\n"}, "never overwritten"),
         ("a.csv", "en,es\nDog,\n", {"existing": "en,fr\nDog,Chien\n"}, "never overwritten"),
+        ("a.csv", "en,price_es\ndog,12.5\ncat,\n", {}, "could head data"),
+        ("a.csv", "id,en\n,dog\n", {"target": "id"}, "could head data"),
+        ("a.yml", "en:\n  a: dog\n", {"existing": "fr:\n  b: chat\n"}, "cannot take the entries"),
+        ("a.yml", "a: dog\n", {"existing": "es:\n  b: gato\n"}, "cannot take the entries"),
+        ("a.yml", "es:\n  a: perro\n", {"existing": "en:\n  b: cat\n"}, "is in `es`, not `en`"),
+        ("a.arb", '{"a": "dog"}', {"existing": '{"@@locale": "fr"}'}, "is in `fr`, not `es`"),
+        ("a.properties", "a=dog", {"existing": "b=gato\\"}, "cannot take the entries"),
         ("a.csv.gz", gzip.compress(b"en,es\n")[:-9], {}, "cannot be read"),
         ("a.toml", 'a = "b"', {}, "a.toml is of a kind that cannot be filled in"),
         ("a.xml", "<shop/>", {}, "a.xml is of a kind"),

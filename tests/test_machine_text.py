@@ -71,6 +71,10 @@ def test_zipped_strings_are_paired_by_key(tmp_path):
     assert pairs_of(tmp_path / "en.zip", tmp_path / "es.zip") == [("dog", "perro"), ("cat", "gato")]
 
 
+def test_mark_in_a_table_counts_in_any_case():
+    assert pairs_in("a.csv", "en,es,status\ndog,can,Needs review\n") == []
+
+
 def test_details_are_no_corpus():
     assert pairs_in("a.jsonl", as_json_lines(draft("a.csv", "en,es\ndog,\n").records())) == []
 

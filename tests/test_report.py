@@ -103,6 +103,7 @@ def test_verdict_does_not_flatter(tmp_path, shipped, adapted, headline, reason):
 def test_faults_fallbacks_and_confidence_are_counted(tmp_path):
     broken = [line.replace("12", "13") for line in GOOD[:2]] + [f"%s {GOOD[2]}"]
     table, page = report_on(tmp_path, "adapted", nmt=GOOD, adapted=broken + GOOD[3:])
+    assert list(table.reference_figure_lost) == [0, 0]
     counted = ["figure_lost", "figure_invented", "placeholder_lost", "placeholder_invented"]
     assert table[[*counted, "fallback_pieces"]].to_numpy().tolist() == [
         [0, 0, 0, 0, 100],

@@ -55,7 +55,8 @@ def download_url(url: str, sha256: str | None, file: Path) -> None:
 
 def with_retries(attempt: Callable[[], T], name: str, broken: tuple[type[Exception], ...]) -> T:
     """Try again, after ever longer pauses, while the server is busy or the link is `broken`."""
-    pauses, passing = iter(PAUSES_SECONDS), (ServerBusyError, *broken)
+    pauses = iter(PAUSES_SECONDS)
+    passing: tuple[type[Exception], ...] = (ServerBusyError, *broken)
     while True:
         try:
             return attempt()

@@ -25,7 +25,7 @@ _ROLES = (
 )
 _IDENTIFIER = re.compile(r"\S*[\d_]\S*|\w+(\.\w+)+")
 # The codes of Indonesian and Norwegian also head columns of keys and row numbers.
-_NOT_ALWAYS_LANGUAGES = ("id", "no")
+NOT_ALWAYS_LANGUAGES = ("id", "no")
 
 
 class NoColumnsError(InputError):
@@ -37,6 +37,10 @@ class Columns(NamedTuple):
     source: int | None
     target: int | None
     has_header: bool = True
+
+    @property
+    def sides(self) -> tuple[int | None, int | None]:
+        return self.source, self.target
 
 
 def find_columns(
@@ -50,8 +54,13 @@ def find_columns(
         source, target = (_headed(rows[index:], side, file, languages) for side in (0, 1))
         if None not in (source, target) and source != target:
             return Columns(index + 1, source, target)
+    return _without_both_headings(rows, file, languages)
 
-    # What follows is a table with no header, or with only one of the languages.
+
+def _without_both_headings(
+    rows: Sequence[Sequence[str]], file: File, languages: Languages
+) -> Columns:
+    """The table has no header, or one with only one of the languages."""
     width = max((n + 1 for cells in rows for n, cell in enumerate(cells) if cell), default=0)
     first = next((n for n, cells in enumerate(rows) if sum(map(bool, cells)) >= min(2, width)), 0)
     cells = rows[first] if rows else []
@@ -64,7 +73,8 @@ def find_columns(
         raise NoColumnsError(
             f"No header of {file} names the languages; say which `columns` (or `--columns`) to use."
         )
-    source, target = [*used, 0, 1][:2] if len(used) != 1 else (used[0], used[0] + 1)
+    source = used[0] if used else 0
+    target = used[1] if len(used) > 1 else source + 1
     return Columns(first, source, target, has_header=False)
 
 
@@ -89,7 +99,7 @@ def _headed(
     wanted, cells = languages.codes[side], rows[0]
     roles = [n for n, cell in enumerate(cells) if _ROLES[side].fullmatch(cell)]
     codes = {n: code for n, cell in enumerate(cells) if (code := _language_in(cell, wanted))}
-    for n in [n for n, code in codes.items() if code in _NOT_ALWAYS_LANGUAGES]:
+    for n in [n for n, code in codes.items() if code in NOT_ALWAYS_LANGUAGES]:
         if re.sub(r" ?\(.*", "", cells[n]) in _names_of(codes[n]):
             continue
         texts = _texts_in(rows[1:], n)

@@ -42,7 +42,8 @@ class Delimited:
         """The row's text with new cells. The others stay byte for byte."""
         text = row.text.removeprefix("\ufeff").rstrip("\r\n")
         delimiter = re.escape(self.delimiter)
-        quoted = " *" * (self.delimiter != "\t") + '"(?:[^"]|"")*+"|' if self.is_quoted else ""
+        padding = "" if self.delimiter == "\t" else " *"
+        quoted = f'{padding}"(?:[^"]|"")*+"|' if self.is_quoted else ""
         cells = re.findall(f"({quoted}[^{delimiter}]*){delimiter}", text + self.delimiter)
         cells += [""] * (max(changes) + 1 - len(cells))
         for column, cell in changes.items():

@@ -75,7 +75,7 @@ class Original(NamedTuple):
 
 def verdict_on(translation: Translation) -> str:
     """Such as `confidence 41; repeated`."""
-    origin = ["from the memory"] * (translation.origin == "memory")
+    origin = ["from the memory"] if translation.origin == "memory" else []
     return "; ".join([f"confidence {translation.confidence}", *origin, *translation.warnings])
 
 

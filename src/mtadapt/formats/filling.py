@@ -58,7 +58,8 @@ def open_document(
         raise InputError(f"{file} is an archive; unpack it, and fill in what it holds.")
     with open_streams(file, content) as streams:
         original = Original.of(next(streams), languages)
-    suffix, (name, held) = original.suffix, existing
+    suffix = original.suffix
+    name, held = existing
     if suffix not in (*OPENERS, *monolingual.SUFFIXES):
         raise InputError(
             f"{file} is of a kind that cannot be filled in; docs/formats.md lists those that can."

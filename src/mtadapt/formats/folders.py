@@ -82,13 +82,8 @@ def _without_codes(path: Path) -> Path:
 
 
 def _renamed(path: Path, suffix: str, languages: Languages, is_in_place: bool) -> Path:
-    """With the target's code for the source's, in the spelling that the platform expects."""
-    code = re.sub("[-_]", "_" if suffix in (".properties", ".arb") else "-", languages.target)
-    if suffix == ".android":
-        code = re.sub("-(?=[A-Z]{2}$)", "-r", code)
-        code = code if re.fullmatch(r"\w+(-r\w\w)?", code) else "b+" + code.replace("-", "+")
-    if "_locales" in path.parts or path.name == "messages.json":
-        code = code.replace("-", "_")
+    """With the target's code for the source's."""
+    code = _spelled(languages.target, path, suffix)
     parts, found = [], list(_parts(path))
     for part, match in found:
         if match and matches(languages.source, match["code"]):
@@ -100,3 +95,14 @@ def _renamed(path: Path, suffix: str, languages: Languages, is_in_place: bool) -
     if joint and is_in_place and is_unnamed:
         return path.with_stem(path.stem + joint + code)
     return Path(*parts)
+
+
+def _spelled(language: str, path: Path, suffix: str) -> str:
+    """As the file's platform expects it."""
+    code = language.replace("_", "-")
+    if suffix == ".android":
+        regional = re.sub("-(?=[A-Z]{2}$)", "-r", code)
+        is_simple = re.fullmatch(r"\w+(-r\w\w)?", regional)
+        return regional if is_simple else f"b+{code.replace('-', '+')}"
+    is_extension = "_locales" in path.parts or path.name == "messages.json"
+    return code.replace("-", "_") if is_extension or suffix in (".properties", ".arb") else code

@@ -9,6 +9,7 @@ import polib
 from mtadapt.formats.codes import WrongWayError
 from mtadapt.formats.document import MARK, Document, Gap, Original, encode, note_on
 from mtadapt.formats.gettext import line_break_of, originals, parse, plural_rule, runs_backwards
+from mtadapt.formats.splicing import Decoded
 from mtadapt.text.translation import Translation
 
 _SLOT = re.compile(r"msgstr(?:\s*\[(\d+)\])?")
@@ -33,8 +34,8 @@ def open_catalogue(original: Original) -> Document:
         for (entry, slot, _), translation in zip(missing, translations, strict=True):
             by_line[entry.linenum or 1][slot] = translation
         line_break = line_break_of(content)
-        text = content.decode(catalogue.encoding)
-        lines = text.removeprefix("\ufeff").split(line_break)
+        file = Decoded.of(content, catalogue.encoding, name)
+        lines = file.text.split(line_break)
         pieces, done = [], 0
         for number, forms in by_line.items():
             start, end = _extent(lines, number - 1)
@@ -44,8 +45,7 @@ def open_catalogue(original: Original) -> Document:
         has_plurals = any(entry.msgid_plural for entry, _, _ in missing)
         if missing and (catalogue.metadata or has_plurals):
             _complete_header(lines, catalogue, language, rule if has_plurals else "")
-        text = "\ufeff" * text.startswith("\ufeff") + line_break.join(lines)
-        return encode(text, catalogue.encoding, name)
+        return file.encoded(line_break.join(lines))
 
     return Document([Gap(text, f"line {e.linenum or 1}") for e, _, text in missing], render)
 
@@ -61,21 +61,41 @@ def is_template(original: Original) -> bool:
 def _merged(original: Original) -> bytes:
     """The existing catalogue, followed by the original's entries that it lacks."""
     existing = parse(original.existing, original.existing_file)
-    # gettext refuses a message that is there twice, even if one is obsolete.
-    known = {(entry.msgctxt, entry.msgid) for entry in existing}
-    new = [
-        f"\n{entry}"
-        for entry in parse(original.content, original.file)
-        if not entry.obsolete and (entry.msgctxt, entry.msgid) not in known
-    ]
+    wanted = {_key(e): e for e in parse(original.content, original.file) if not e.obsolete}
     ending = "\r\n" if b"\r\n" in original.existing else line_break_of(original.existing)
-    added = "\n" * (bool(new) and not original.existing.endswith(ending.encode())) + "".join(new)
-    return original.existing + encode(added.replace("\n", ending), existing.encoding, original.file)
+    line_break = line_break_of(original.existing)
+    lines = original.existing.decode(existing.encoding).split(line_break)
+    for entry in existing:
+        if wanted.pop(_key(entry), None) is not None and entry.obsolete:
+            _revive(lines, (entry.linenum or 1) - 1)
+    text = line_break.join(lines)
+    if wanted and not text.endswith(ending):
+        text += ending
+    text += "".join(f"\n{entry}" for entry in wanted.values()).replace("\n", ending)
+    return encode(text, existing.encoding, original.existing_file)
+
+
+def _key(entry: polib.POEntry) -> tuple[str | None, str]:
+    return entry.msgctxt, entry.msgid
+
+
+def _revive(lines: list[str], start: int) -> None:
+    """An obsolete message that is needed again gets its translation back, as by `msgmerge`."""
+    end = _first(lines, _first(lines, start, "#~ msgstr"), '(?!#~ (msgstr|"))')
+    lines[start:end] = [
+        line.removeprefix("#~ ").replace("#~|", "#|", 1) for line in lines[start:end]
+    ]
 
 
 def _first(lines: list[str], start: int, pattern: str) -> int:
+    """The first row from `start` on that begins with `pattern`, or else the number of rows."""
     rows = range(start, len(lines))
     return next((row for row in rows if re.match(pattern, lines[row].strip())), len(lines))
+
+
+def _ending_of(line: str) -> str:
+    """What is left of it once a file is split at LF."""
+    return "\r" if line.endswith("\r") else ""
 
 
 def _extent(lines: list[str], start: int) -> tuple[int, int]:
@@ -89,7 +109,7 @@ def _extent(lines: list[str], start: int) -> tuple[int, int]:
 def _filled(lines: list[str], forms: dict[int, Translation]) -> list[str]:
     """One entry, with its empty forms written, and fuzzy unless a person wrote them."""
     message, translation = _first(lines, 0, r"msgctxt|msgid|#\|"), _first(lines, 0, "msgstr")
-    ending = "\r" * lines[message].endswith("\r")
+    ending = _ending_of(lines[message])
     is_plural = _first(lines, 0, "msgid_plural") < translation
     slots: dict[int, list[str]] = {}
     for line in lines[translation:]:
@@ -113,7 +133,7 @@ def _filled(lines: list[str], forms: dict[int, Translation]) -> list[str]:
 
 def _complete_header(lines: list[str], catalogue: polib.POFile, language: str, rule: str) -> None:
     """A template leaves its charset, language and plural rule to the translator."""
-    ending = "\r" * lines[0].endswith("\r")
+    ending = _ending_of(lines[0])
     stated = catalogue.metadata
     fields = {
         "Language": stated.get("Language") or language.replace("-", "_"),
@@ -127,6 +147,9 @@ def _complete_header(lines: list[str], catalogue: polib.POFile, language: str, r
     start, end = _extent(lines, 0)
     for key, value in fields.items():
         if value != stated.get(key, ""):
-            row = min(end, _first(lines, start, f'"{key}:'))
-            lines[row : row + (row < end)] = [f'"{key}: {value}\\n"{ending}']
-            end += row == end
+            line = f'"{key}: {value}\\n"{ending}'
+            if (row := _first(lines, start, f'"{key}:')) < end:
+                lines[row] = line
+            else:
+                lines.insert(end, line)
+                end += 1

@@ -6,7 +6,9 @@ from collections.abc import Callable, Sequence
 from itertools import count
 from typing import Literal, NamedTuple
 
-TAG = re.compile(r"<(/?)inline-(\d+)(/?)>")
+from mtadapt.base.lines import in_blocks
+
+_TAG = re.compile(r"<(/?)inline-(\d+)(/?)>")
 
 
 def lone_tag(number: int) -> str:
@@ -17,19 +19,35 @@ def paired_tags(number: int) -> tuple[str, str]:
     return f"<inline-{number}>", f"</inline-{number}>"
 
 
+class Tag(NamedTuple):
+    closes: bool
+    number: int
+    is_lone: bool
+    tail: str  # The text that follows it.
+
+
+def split_at_tags(text: str) -> tuple[str, list[Tag]]:
+    """The text before any tag, and then each tag."""
+    head, *rest = _TAG.split(text)
+    return head, [
+        Tag(bool(closes), int(number), bool(is_lone), tail)
+        for closes, number, is_lone, tail in in_blocks(rest, 4)
+    ]
+
+
 def without_tags(text: str) -> str:
-    return TAG.sub("", text)
+    return _TAG.sub("", text)
 
 
 def has_same_tags(source: str, translation: str) -> bool:
     """They may move, as long as they still nest."""
-    tags, opened = TAG.findall(translation), []
+    tags, opened = _TAG.findall(translation), []
     for closes, number, is_lone in tags:
         if not (closes or is_lone):
             opened.append(number)
         elif closes and (not opened or opened.pop() != number):
             return False
-    return sorted(tags) == sorted(TAG.findall(source))
+    return sorted(tags) == sorted(_TAG.findall(source))
 
 
 class Piece(NamedTuple):

@@ -1,4 +1,4 @@
-"""What TMX and XLIFF share: parsing that fetches nothing, and text with inline codes."""
+"""What XML formats share: parsing that fetches nothing, and text with inline codes."""
 
 import io
 import re
@@ -13,6 +13,9 @@ from mtadapt.base.lines import normalise
 from mtadapt.formats.streams import Stream
 
 Element = Any  # lxml's classes are private.
+
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 # These hold the original document's own markup, and no text to translate.
 CODES = {"bpt", "ept", "it", "ph", "ut", "x", "bx", "ex", "sc", "ec", "sm", "em"}
@@ -87,7 +90,7 @@ def plain_text(element: Element) -> str:
     for child in element:
         name, tail = name_of(child), child.tail or ""
         if name in ("ph", "x"):  # Perhaps a line break or an image, which parts two words.
-            text += " " * (text[-1:].isalnum() and tail[:1].isalnum())
+            text += " " if text[-1:].isalnum() and tail[:1].isalnum() else ""
         elif name and name not in CODES and not is_deleted(child):
             text += plain_text(child)
         text += tail

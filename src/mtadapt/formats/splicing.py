@@ -28,7 +28,9 @@ class Passage(NamedTuple):
         return self._replace(start=self.start + offset, end=self.end + offset)
 
     def edit(self, translation: str) -> list[Edit]:
-        return [Edit(*self[:2], self.write(translation))] if translation != self.text else []
+        if translation == self.text:
+            return []
+        return [Edit(self.start, self.end, self.write(translation))]
 
 
 class Decoded(NamedTuple):
@@ -47,7 +49,8 @@ class Decoded(NamedTuple):
             raise InputError(
                 f"{name} is not {encoding.upper()}; save it as UTF-8, or name its `encoding`."
             )
-        return cls(text.removeprefix("\ufeff"), encoding, "\ufeff" * (text[:1] == "\ufeff"), name)
+        mark = "\ufeff" if text.startswith("\ufeff") else ""
+        return cls(text.removeprefix(mark), encoding, mark, name)
 
     def encoded(self, text: str) -> bytes:
         return encode(self.mark + text, self.encoding, self.name)

@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 from mtadapt.base.errors import InputError
+from mtadapt.base.lines import Pair
 from mtadapt.config.corpora import Languages
 from mtadapt.config.parts import File
+from mtadapt.formats.columns import NOT_ALWAYS_LANGUAGES
 from mtadapt.formats.delimited import Delimited, Row, guarded
 from mtadapt.formats.document import Document, Gap, Original, encode, verdict_on
+from mtadapt.formats.splicing import has_words
 from mtadapt.formats.tables import ERRORS, REVIEW_MARK, Table, pair_in
 from mtadapt.text.translation import Translation
 
@@ -28,27 +31,38 @@ class TableToFill:
                 "source and the target with `--columns`."
             )
         width = max(len(row.cells) for row in rows)
-        self.new_headings = {}
+        self.new_headings: dict[int, str] = {}
         if target is None:
             target = width
             given = file.columns and file.columns.target
             self.new_headings[target] = str(given or _new_heading(languages, table.headings))
-        marked = (n for row in rows for n, c in enumerate(row.cells) if c.startswith(REVIEW_MARK))
-        if _REVIEW_HEADING in table.headings:
-            self.review = table.headings.index(_REVIEW_HEADING)
-        elif not has_header and width - 1 > max(source, target) and width - 1 in marked:
-            self.review = width - 1
-        else:
-            self.review = max(width, target + 1)
-            self.new_headings[self.review] = _REVIEW_HEADING
         self.target = target
+        self.review = self._review_column(rows, width, last_side=max(source, target))
         self.label = self.new_headings.get(target, "").casefold() or table.heading_of(target)
-        pairs = ((row, *pair_in(row.cells, table.columns)) for row in table.rows)
+        pairs = [(row, *pair_in(row.cells, table.columns)) for row in table.rows]
+        is_guess = not (file.columns or target in self.new_headings)
+        if is_guess and _may_hold_data(self.label, target < source, [p[1:] for p in pairs]):
+            raise InputError(
+                f"In {file}, `{self.label}` could head data or translations; say which columns "
+                "hold the source and the target with `--columns`."
+            )
         self.missing = [
             (row, text)
             for row, text, done in pairs
             if text.strip() and text not in ERRORS and not done.strip()
         ]
+
+    def _review_column(self, rows: Sequence[Row], width: int, last_side: int) -> int:
+        """That of an earlier run, or else a new one."""
+        if _REVIEW_HEADING in self.table.headings:
+            return self.table.headings.index(_REVIEW_HEADING)
+        last_cells = (row.cells[-1] for row in rows if len(row.cells) == width)
+        has_marks = any(cell.startswith(REVIEW_MARK) for cell in last_cells)
+        if has_marks and not self.table.columns.has_header and width - 1 > last_side:
+            return width - 1
+        column = max(width, self.target + 1)
+        self.new_headings[column] = _REVIEW_HEADING
+        return column
 
     def gaps(self, prefix: str = "") -> list[Gap]:
         return [Gap(text, f"{prefix}row {row.number}") for row, text in self.missing]
@@ -82,6 +96,14 @@ def open_delimited(original: Original) -> Document:
         return encode("".join(texts), original.file.encoding, original.file)
 
     return Document(table.gaps(), render)
+
+
+def _may_hold_data(heading: str, precedes_source: bool, pairs: list[Pair]) -> bool:
+    """Such as prices under `price_es`, or an `id` that is yet to be given."""
+    done = [target for source, target in pairs if has_words(source) and target.strip()]
+    if done:
+        return not any(map(has_words, done))
+    return precedes_source and heading in NOT_ALWAYS_LANGUAGES
 
 
 def _new_heading(languages: Languages, headings: list[str]) -> str:

@@ -45,8 +45,9 @@ class Table:
             yield "" if source in ERRORS else source, "" if is_unsure else target
 
     def heading_of(self, column: int | None) -> str:
-        has_one = column is not None and column < len(self.headings) and self.headings[column]
-        return has_one or f"column {(column or 0) + 1}"
+        if column is not None and column < len(self.headings) and self.headings[column]:
+            return self.headings[column]
+        return f"column {(column or 0) + 1}"
 
     def _is_text(self, row: Row) -> bool:
         # A delimiter inside unquoted text would move part of one side into the other.
@@ -67,11 +68,12 @@ class Table:
 
     def _is_marked(self, row: Row) -> bool:
         """A mark counts unless it names the column of some other language."""
-        sides = self.columns[1:3]
-        cells = (c for n, c in enumerate(row.cells) if REVIEW_MARK in c and n not in sides)
+        sides = self.columns.sides
+        others = (cell.casefold() for n, cell in enumerate(row.cells) if n not in sides)
         return any(
             name not in self.headings or name in map(self.heading_of, sides) or not name
-            for cell in cells
+            for cell in others
+            if REVIEW_MARK in cell
             for name in _MARKED_COLUMN.findall(cell)
         )
 
@@ -104,5 +106,5 @@ def read_json_lines(stream: Stream, languages: Languages) -> Iterator[Pair]:
 
 
 def pair_in(cells: list[str], columns: Columns) -> Pair:
-    source, target = (cells[n] if n is not None and n < len(cells) else "" for n in columns[1:3])
+    source, target = (cells[n] if n is not None and n < len(cells) else "" for n in columns.sides)
     return source, target

@@ -7,11 +7,10 @@ from mtadapt.base.errors import InputError
 from mtadapt.base.lines import Pair
 from mtadapt.config.corpora import Languages
 from mtadapt.formats.codes import choose, matches
-from mtadapt.formats.markup import each_element, plain_text
+from mtadapt.formats.markup import XML_LANG, each_element, plain_text
 from mtadapt.formats.streams import Stream
 from mtadapt.text.languages import base_of, parts_of
 
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _MACHINE = "MT!"  # The author that Trados and others name for a machine's unedited translation.
 
 
@@ -42,10 +41,10 @@ def read_tmx(stream: Stream, languages: Languages) -> Iterator[Pair]:
         texts = {}
         for segment in unit.iter("{*}seg"):
             variant = segment.getparent()
-            texts[variant.get(_LANGUAGE) or variant.get("lang", "")] = plain_text(segment)
+            texts[variant.get(XML_LANG) or variant.get("lang", "")] = plain_text(segment)
         source, target = sides_among(tuple(texts), unit.get("srclang", original))
-        is_machines = (unit.get("changeid") or unit.get("creationid")) == _MACHINE
-        yield texts.get(source, ""), "" if is_machines else texts.get(target, "")
+        is_by_machine = (unit.get("changeid") or unit.get("creationid")) == _MACHINE
+        yield texts.get(source, ""), "" if is_by_machine else texts.get(target, "")
     found = sum(any(matches(wanted, code) for code in seen) for wanted in languages.codes)
     if found < min(2, len({base_of(code) for code in seen})):
         raise InputError(f"{stream.file} holds only {', '.join(sorted(seen))}.")

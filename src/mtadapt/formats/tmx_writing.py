@@ -9,8 +9,8 @@ from lxml import etree
 
 from mtadapt.base.lines import Pair
 from mtadapt.config.corpora import Languages
+from mtadapt.formats.markup import XML_LANG
 
-_LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -32,6 +32,6 @@ def as_tmx(units: Iterable[tuple[Pair, datetime]], languages: Languages) -> byte
     for pair, time in units:
         unit = etree.SubElement(body, "tu", creationdate=f"{time.astimezone(UTC):%Y%m%dT%H%M%SZ}")
         for code, text in zip(codes, pair, strict=True):
-            variant = etree.SubElement(unit, "tuv", {_LANGUAGE: code})
+            variant = etree.SubElement(unit, "tuv", {XML_LANG: code})
             etree.SubElement(variant, "seg").text = NOT_IN_XML.sub("", text)
     return bytes(etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True))

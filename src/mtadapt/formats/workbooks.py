@@ -15,7 +15,7 @@ from mtadapt.config.parts import File
 from mtadapt.formats.columns import ROWS_TO_JUDGE_BY, NoColumnsError, find_columns
 from mtadapt.formats.delimited import Row
 from mtadapt.formats.document import Document, Original
-from mtadapt.formats.markup import Element, attribute
+from mtadapt.formats.markup import XML_SPACE, Element, attribute
 from mtadapt.formats.streams import Stream
 from mtadapt.formats.table_filling import Changes, TableToFill
 from mtadapt.formats.tables import Table
@@ -114,7 +114,8 @@ def _taken_rows(sheet: Element, column: int) -> set[int]:
     taken = {n for n, cells in rows if column in cells and cells[column].find("{*}f") is not None}
     for merged in (CellRange(cell.get("ref")) for cell in sheet.iter("{*}mergeCell")):
         if merged.min_col <= column + 1 <= merged.max_col:
-            taken.update(range(merged.min_row + (merged.min_col == column + 1), merged.max_row + 1))
+            holds_value = merged.min_col == column + 1  # Only its first cell does.
+            taken.update(range(merged.min_row + holds_value, merged.max_row + 1))
     return taken
 
 
@@ -132,7 +133,7 @@ def _write(sheet: Element, changes: Changes) -> None:
             cell.attrib.update({"r": f"{get_column_letter(column + 1)}{number}", "t": "inlineStr"})
             cell[:] = []
             holder = etree.SubElement(etree.SubElement(cell, f"{namespace}is"), f"{namespace}t")
-            holder.set("{http://www.w3.org/XML/1998/namespace}space", "preserve")
+            holder.set(XML_SPACE, "preserve")
             holder.text = text
     for size in sheet.findall("{*}dimension"):  # It is optional, and a new column outdates it.
         size.getparent().remove(size)

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from mtadapt.formats.codes import WrongWayError
 from mtadapt.formats.document import Document, Gap, Original, note_on
-from mtadapt.formats.inline import TAG, lone_tag, paired_tags
-from mtadapt.formats.markup import CODES, Element, is_deleted, name_of, plain_text
+from mtadapt.formats.inline import lone_tag, paired_tags, split_at_tags
+from mtadapt.formats.markup import CODES, XML_LANG, Element, is_deleted, name_of, plain_text
 from mtadapt.formats.xliff import (
     MEMOQ,
     UNITS,
@@ -95,14 +95,14 @@ def _flatten(source: Element) -> tuple[str, list[Element]]:
 
 
 def _inflate(target: Element, translation: str, parts: list[Element]) -> None:
-    target.text, *rest = TAG.split(translation)
+    target.text, tags = split_at_tags(translation)
     target[:] = []
     parent = target
-    for closes, number, is_lone, text in zip(*(rest[at::4] for at in range(4)), strict=True):
+    for closes, number, is_lone, text in tags:
         if closes:
             parent.tail, parent = text, parent.getparent()
             continue
-        parent.append(part := copy.deepcopy(parts[int(number)]))
+        parent.append(part := copy.deepcopy(parts[number]))
         if is_lone:
             part.tail = text
         else:
@@ -120,7 +120,7 @@ def _make_target(segment: Segment) -> Element:
     frame = segment.source if segment.mark is None else holder.find("{*}seg-source")
     made = copy.deepcopy(frame)
     made.tag = re.sub("(seg-)?source$", "target", made.tag)
-    made.attrib.pop("{http://www.w3.org/XML/1998/namespace}lang", None)
+    made.attrib.pop(XML_LANG, None)
     for mark in marks_in(made).values():
         mark[:], mark.text = [], None
     if whole is not None:

@@ -24,6 +24,14 @@ class Extent(NamedTuple):
     inner_end: int
     end: int
 
+    @property
+    def whole(self) -> slice:
+        return slice(self.start, self.end)
+
+    @property
+    def start_tag(self) -> slice:
+        return slice(self.start, self.inner_start)
+
 
 class XmlFile:
     def __init__(self, content: bytes, file: File) -> None:
@@ -34,8 +42,9 @@ class XmlFile:
         """With the `changed` elements written anew, and the start tags of the `relabelled`."""
         text = etree.tostring(self.root, encoding="unicode")
         old, new = self.extents, extents_in(text, self.root)
-        edits = [Edit(*old[e][::3], text[slice(*new[e][::3])]) for e in set(changed)]
-        edits += [Edit(*old[e][:2], text[slice(*new[e][:2])]) for e in set(relabelled)]
+        spans = [(old[element].whole, new[element].whole) for element in set(changed)]
+        spans += [(old[element].start_tag, new[element].start_tag) for element in set(relabelled)]
+        edits = [Edit(before.start, before.stop, text[after]) for before, after in spans]
         text = self.decoded.mark + edited(self.decoded.text, edits)
         return text.encode(self.decoded.encoding, "xmlcharrefreplace")
 
@@ -62,7 +71,7 @@ def extents_in(text: str, root: Element) -> dict[Element, Extent]:
             element, opening = opened.pop()
             extents[element] = Extent(*opening, *token.span())
         elif tag.endswith("/>"):
-            extents[next(elements)] = Extent(token.start(), *[token.end()] * 3)
+            extents[next(elements)] = Extent(token.start(), token.end(), token.end(), token.end())
         else:
             opened.append((next(elements), token.span()))
     return extents

@@ -27,8 +27,7 @@ def score_files(
         raise InputError(f"{first} has no text.")
     for path, lines in texts.items():
         if len(lines) < length:
-            longest = max(texts, key=lambda other: len(texts[other]))
-            other = first if len(texts[first]) >= length else longest
+            other = next(other for other in texts if len(texts[other]) >= length)
             raise InputError(
                 f"{path} has {len(lines):,} lines but {other} has {len(texts[other]):,}."
             )

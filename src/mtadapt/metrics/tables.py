@@ -25,7 +25,12 @@ def for_terminal(table: pd.DataFrame) -> str:
 def _formatted(table: pd.DataFrame) -> pd.DataFrame:
     text = table.copy()
     for column in table.select_dtypes("float"):
-        is_fine = str(column).endswith(("_p", "_ratio", "_spearman"))
-        pattern = "{:.0f}" if column == "words" else "{:.3f}" if is_fine else "{:.2f}"
+        pattern = f"{{:.{_decimals(str(column))}f}}"
         text[column] = table[column].map(pattern.format, na_action="ignore").astype(object)
     return text.fillna("")
+
+
+def _decimals(column: str) -> int:
+    if column == "words":
+        return 0
+    return 3 if column.endswith(("_p", "_ratio", "_spearman")) else 2

@@ -79,7 +79,8 @@ def _config(
     values["memory"] += values.pop("corpus")
     if not (values["sample"] or values["memory"]):
         values["sample"], values["source"] = values["source"], []
-    has_general_model, ending = bool(model or files["general"]), "" if model else _FOR_A_LAPTOP
+    has_general_model = bool(model or files["general"])
+    ending = "" if model else _FOR_A_LAPTOP
     if values["memory"]:
         sizes = _target_sizes(values["memory"], folder, Languages.parse(languages))
         if len(sizes) >= _FEWEST_TO_CUT_FROM:
@@ -154,7 +155,8 @@ def _entry(key: str, values: Mapping[str, Any], depth: int, label: str = "") -> 
     if isinstance(value, list) and len(value) == 1:
         (value,) = value
     text = json.dumps(value, ensure_ascii=False) if value else ""
-    return [f"{indent}# {_COMMENTS[key]}", f"{indent}{'' if text else '# '}{label or key}: {text}"]
+    line = f"{label or key}: {text}" if text else f"# {label or key}:"
+    return [f"{indent}# {_COMMENTS[key]}", f"{indent}{line}"]
 
 
 def _relative(path: Path, folder: Path) -> str:

@@ -62,10 +62,10 @@ class DomainPlan:
         self.has_dev = bool(self.settings.dev) or name == GENERAL
         self.has_test = bool(self.settings.test) or name == GENERAL
         self.systems = systems_with(self.has)
-        for taken in self.settings.outside_systems.keys() & {system.name for system in SYSTEMS}:
+        if taken := self.settings.outside_systems.keys() & {system.name for system in SYSTEMS}:
             raise InputError(
                 f"The config is wrong at `domains.{name}.outside_systems`: the report uses the "
-                f"name `{taken}`, so an outside system cannot."
+                f"name `{min(taken)}`, so an outside system cannot."
             )
 
     def _corrections_make_a_memory(self) -> bool:

@@ -22,7 +22,7 @@ def candidates(domain: DomainPlan) -> list[str]:
     if not domain.has_dev:
         # General text would favour the general model, so take what learned from the most.
         systems.sort(key=lambda s: (Has.MEMORY in s.needs, not s.is_general, bool(s.joins)))
-        del systems[:-1]
+        return [systems[-1].name]
     return [system.name for system in systems]
 
 

@@ -54,7 +54,7 @@ def alternating(count: int) -> Recipe:
         name = LAST_TEACHER if number == count else f"teacher{number}"
         previous = rounds[-1] if rounds else None
         rounds.append(Round(number, Teacher(name, direction, learns_from=previous)))
-    return Recipe(rounds, rounds[-2:], rounds[-1].teacher)
+    return Recipe(rounds, lessons=rounds[-2:], last_teacher=rounds[-1].teacher)
 
 
 def from_pretrained(has_target_text: bool, has_reverse_model: bool) -> Recipe:
@@ -65,4 +65,5 @@ def from_pretrained(has_target_text: bool, has_reverse_model: bool) -> Recipe:
         rounds.append(Round(2, Teacher(REVERSE_MODEL, Direction.BACKWARD, is_pretrained=True)))
     elif has_target_text:
         rounds.append(Round(2, Teacher("teacher2", Direction.BACKWARD, learns_from=rounds[0])))
-    return Recipe(rounds, rounds[-1:], Teacher(LAST_TEACHER, Direction.FORWARD, False, rounds[-1]))
+    last_teacher = Teacher(LAST_TEACHER, Direction.FORWARD, learns_from=rounds[-1])
+    return Recipe(rounds, lessons=rounds[-1:], last_teacher=last_teacher)

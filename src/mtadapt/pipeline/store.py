@@ -109,13 +109,10 @@ def listing(store: Path) -> Iterator[str]:
     uses = _uses(store)
     current, width = _current(uses), max((len(use.job) for use in uses), default=0)
     for job, used, entry in uses:
-        state = (
-            "superseded"
-            if entry not in current
-            else "current"
-            if entry.is_finished
-            else "unfinished"
-        )
+        if entry in current:
+            state = "current" if entry.is_finished else "unfinished"
+        else:
+            state = "superseded"
         date = time.strftime("%Y-%m-%d %H:%M", time.localtime(used))
         yield f"{job:{width}}  {date}  {entry.megabytes:8,.1f} MB  {entry.folder.name}  {state}"
 

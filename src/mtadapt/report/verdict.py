@@ -44,17 +44,18 @@ def _headline(findings: Findings) -> str:
 
 def _objections(findings: Findings) -> Iterator[str]:
     trial, shipped = findings.trial, findings.shipped
-    column, where = ("chrf", "test") if trial.comparison else ("dev_chrf", "dev")
-    chrf = findings.value(column) if trial.comparison or findings.has_own_dev else math.nan
+    if trial.comparison:
+        where, chrf = "test", findings.value("chrf")
+    else:
+        where, chrf = "dev", findings.value("dev_chrf") if findings.has_own_dev else math.nan
     least = _LEAST_CHRF_BY_LANGUAGE.get(base_of(findings.languages.target), _LEAST_CHRF)
     if chrf < least:
         yield (
             f"Its chrF on the {where} set is {chrf:.1f}. Below about {least}, expect to rewrite "
             "most lines. Start from a pretrained model, or add translated pairs of the domain."
         )
-    if (gains := [_gain(findings, key) for key in ("bleu", "chrf")]) and all(
-        gain and gain.score < 0 and gain.p_value < SIGNIFICANCE_LEVEL for gain in gains
-    ):
+    gains = (_gain(findings, metric) for metric in ("bleu", "chrf"))
+    if all(gain and gain.score < 0 and gain.p_value < SIGNIFICANCE_LEVEL for gain in gains):
         yield f"It is worse on the test set than the general model, {GENERAL_MODEL}."
     if trial.matches and trial.matches.closest["chrf"] > chrf:
         yield "Taking each line's closest match from the memory gives a better chrF."
@@ -82,7 +83,8 @@ def _choice(findings: Findings) -> str:
         )
     return (
         "Of the systems that fit in one folder, it did best on the dev set, by BLEU "
-        f"({findings.value('dev_bleu'):.1f}) and chrF ({findings.value('dev_chrf'):.1f}) together."
+        f"({findings.value('dev_bleu'):.1f}) and chrF ({findings.value('dev_chrf'):.1f}) together, "
+        "allowing for any tuning on that set."
     )
 
 

@@ -117,13 +117,19 @@ def _try_out(model: Path, shipped: str, lines: list[str], languages: Languages) 
 def _trial_columns(trial: Trial, shipped: str) -> Mapping[str, Any]:
     counts = trial.faults.join(trial.fallbacks.add_prefix("fallback "))
     columns: dict[str, Any] = {
-        str(name).replace(" ", "_"): 100 * lines / len(trial.source)
-        for name, lines in counts.items()
+        _column(name): 100 * lines / len(trial.source) for name, lines in counts.items()
     }
+    # Many faults are harmless, so a system's rate means little without that of the references.
+    for name in map(_column, trial.faults):
+        columns[f"{REFERENCE}_{name}"] = columns[name].get(REFERENCE, math.nan)
     columns["confidence_spearman"] = pd.Series({shipped: trial.spearman(shipped)})
     if (matches := trial.matches) and matches.exact is not None and matches.given:
         columns["exact_matches"] = 100 * matches.exact / matches.given
     return columns
+
+
+def _column(title: object) -> str:
+    return str(title).replace(" ", "_")
 
 
 def _read(paths: list[Path]) -> tuple[list[str], dict[str, list[str]]]:

@@ -18,22 +18,10 @@ _INLINE = re.compile(
     "|small|span|strike|strong|sub|sup|svg|time|tt|u|var|wbr"
 )
 _VOID = re.compile("area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr")
-_NOT_TEXT = {
-    "code",
-    "kbd",
-    "math",
-    "pre",
-    "samp",
-    "script",
-    "style",
-    "svg",
-    "textarea",
-    "tt",
-    "var",
-}
+_NOT_TEXT = re.compile("code|kbd|math|pre|samp|script|style|svg|textarea|tt|var")
 _ATTRIBUTE = re.compile(r"""([^\s=<>"']+)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""")
 _TEXT_ATTRIBUTES = {"alt", "title", "placeholder", "aria-label"}
-TEMPLATE_CODE = r"\{\{[^{}]*+\}\}|\{%[^{}]*?%\}|\{\#[^{}]*+\}"
+TEMPLATE_CODE = r"\{\{[^{}]*+\}\}|\{%[^{}]*?%\}|\{\#[^{}]*+\}|<%(?:[^%<]|%(?!>)|<(?!%))*+%>"
 
 
 class _Token(NamedTuple):
@@ -84,7 +72,7 @@ def _tokens(text: str) -> Iterator[tuple[_Token, str]]:
         classes = (token.attributes.get("class") or "").split()
         is_closed = token.attributes.get("translate") == "no" or "notranslate" in classes
         # On the page as a whole, that only keeps browsers from offering a translation.
-        if (is_closed and token.name not in ("html", "body")) or token.name in _NOT_TEXT:
+        if (is_closed and token.name not in ("html", "body")) or _NOT_TEXT.fullmatch(token.name):
             last = _closing(tokens, index) if token.role == "opens" else index
             token = _Token(token.start, "lone", token.name)
         yield token, text[token.start : starts[last + 1]]
@@ -166,7 +154,9 @@ def _sentences(pieces: list[Piece]) -> Iterator[tuple[int, int]]:
         index, end = left.pop()
         outer = []
         while index < end:
-            outer.append((index, index := closings.get(index, index) + 1))
+            after = closings.get(index, index) + 1
+            outer.append((index, after))
+            index = after
         if any(pieces[n].role == "text" and has_words(pieces[n].shown) for n, _ in outer):
             kept = [
                 (a, b)

@@ -33,6 +33,8 @@ _KEPT = re.compile(
     re.VERBOSE,
 )
 _WORD = re.compile(r"[^\W_]+| +\n?")
+# What would make a line an item of a list, a heading or a quotation.
+_BLOCK_START = re.compile(r"(?:\d+(?=[.)])|(?![.)]))([.)+-](?= )|#+(?= )|>)")
 _SPECIAL = set("\\`*_[]<&|~")
 
 
@@ -69,7 +71,8 @@ def _paragraphs(text: str) -> Iterator[tuple[str, Passage]]:
         for number, line in enumerate(lines, start=token.map[0]):
             find = text.rfind if parent.tag == "p" else text.find
             start = find(line, max(done, starts[number]), starts[number + 1])
-            spans.append((start, done := start + len(line)))
+            done = start + len(line)
+            spans.append((start, done))
         if any(start < 0 for start, _ in spans):
             raise InputError(f"has control characters in line {line_at(text, starts[number])}.")
         breaks = (text[a[1] : b[0]] for a, b in pairwise(spans))
@@ -82,11 +85,9 @@ def _paragraphs(text: str) -> Iterator[tuple[str, Passage]]:
 
 def _as_in_file(piece: Piece, breaks: Iterator[str]) -> Piece:
     """A line break comes with the next line's indent and quotation marks."""
-    return (
-        piece._replace(raw=re.sub("\n", lambda _: next(breaks), piece.raw))
-        if "\n" in piece.raw
-        else piece
-    )
+    if "\n" not in piece.raw:
+        return piece
+    return piece._replace(raw=re.sub("\n", lambda _: next(breaks), piece.raw))
 
 
 def _pieces(state: StateInline, end: int) -> Iterator[Piece]:
@@ -149,8 +150,6 @@ def _written(masked: Masked, pieces: list[Piece], translation: str) -> str:
         return written
     return f"{written[: block.start(1)]}\\{written[block.start(1) :]}"
 
-
-_BLOCK_START = re.compile(r"(?:\d+(?=[.)])|(?![.)]))([.)+-](?= )|#+(?= )|>)")
 
 MARKDOWN = Prose(
     [_front_matter, partial(_html, attributes_in), partial(_html, sentences_in), _paragraphs],

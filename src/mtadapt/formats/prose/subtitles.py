@@ -33,7 +33,8 @@ def _cues(is_vtt: bool, text: str) -> Iterator[tuple[str, Passage]]:
             masked = Masked(list(_pieces(raw, html.unescape if is_vtt else str)))
             escape = partial(html.escape, quote=False) if is_vtt else str
             write = partial(_written, masked, escape, len(re.findall(_BREAK, raw)) + 1)
-            place = f"{cue[1]} to {cue[2]}".replace(",", ".") + f" ({number + 1})" * bool(number)
+            timing = f"{cue[1]} to {cue[2]}".replace(",", ".")
+            place = f"{timing} ({number + 1})" if number else timing
             end = speech.start() + len(raw)
             yield place, Passage(speech.start(), end, masked.text, write, masked.plain)
 

@@ -73,7 +73,7 @@ class Prose(NamedTuple):
         if not (self.comment and lines):
             return text
         notes = self.comment.format("\n".join([MARK, *lines]))
-        ending = "\n" * (not text.endswith(("\n", "\r")))
+        ending = "" if text.endswith(("\n", "\r")) else "\n"
         return edited(text, [Edit(len(text), len(text), f"{ending}\n{notes}\n")])
 
 

@@ -20,8 +20,8 @@ from mtadapt.formats.document import (
     Unit,
     note_on,
 )
-from mtadapt.formats.inline import TAG, lone_tag, paired_tags, without_tags
-from mtadapt.formats.markup import Element, name_of
+from mtadapt.formats.inline import lone_tag, paired_tags, split_at_tags, without_tags
+from mtadapt.formats.markup import XML_SPACE, Element, name_of
 from mtadapt.formats.prose.word_comments import Comments, W
 from mtadapt.formats.splicing import has_words
 from mtadapt.formats.zipped import Package, as_part
@@ -67,10 +67,7 @@ class _Paragraph:
     def _flatten(self, parent: Element) -> tuple[str, Element | None]:
         """The text, in which the commonest look needs no tags, and a run of that look."""
         groups = [
-            (look, list(atoms))
-            for look, atoms in groupby(
-                _atoms(parent), lambda a: a.element if name_of(a.element) in _CONTAINERS else a.look
-            )
+            (look, list(atoms)) for look, atoms in groupby(_atoms(parent), _container_or_look)
         ]
         sizes: Counter[bytes] = Counter()
         for look, atoms in groups:
@@ -94,11 +91,12 @@ class _Paragraph:
         return text, run
 
     def write(self, translation: str) -> None:
-        text, *rest = TAG.split(translation)
+        text, tags = split_at_tags(translation)
         opened = [(_emptied(self.element), self.run)]
         _add_text(*opened[-1], text)
-        for closes, number, is_lone, text in zip(*(rest[at::4] for at in range(4)), strict=True):
-            (atoms, run, container), parent = self.tags[int(number)], opened[-1][0]
+        for closes, number, is_lone, text in tags:
+            atoms, run, container = self.tags[number]
+            parent, _ = opened[-1]
             if is_lone:
                 parent.extend(a.element if a.run is None else _run(a.run, a.element) for a in atoms)
             elif closes:
@@ -123,22 +121,17 @@ class Word:
             changed = {part for (part, paragraph), t in pairs if t.text != paragraph.text}
             if not changed:
                 return original.content
-            comments = Comments(package)
-            main = next(part for part in trees if "document" in part)
             for (_, paragraph), translation in pairs:
                 if translation.text != paragraph.text:
                     paragraph.write(translation.text)
+            comments = Comments(package)
+            main = next(part for part in trees if "document" in part)
             for (part, paragraph), translation in pairs:
-                if not (note := note_on(translation)):
-                    continue
-                # Word allows no comments in text boxes or headers, so the body takes theirs.
-                if part == main:
-                    outermost = [paragraph.element, *paragraph.element.iterancestors(f"{W}p")][-1]
-                    comments.add(outermost, note)
-                else:
-                    comments.add(next(trees[main].iter(f"{W}p")), f"{note} ({Path(part).stem})")
-                changed.add(main)
-            return package.with_parts({p: as_part(trees[p]) for p in changed} | comments.parts())
+                if note := note_on(translation):
+                    where = "" if part == main else f" ({Path(part).stem})"
+                    comments.add(_in_body(paragraph.element, trees[main]), note + where)
+            parts = {part: as_part(trees[part]) for part in changed | {main}}
+            return package.with_parts(parts | comments.parts())
 
         gaps = [Gap(p.text, f"paragraph {n}") for n, (_, p) in enumerate(paragraphs, start=1)]
         return Document(gaps, render)
@@ -160,12 +153,23 @@ def _read(package: Package) -> tuple[dict[str, Any], list[tuple[str, _Paragraph]
     return trees, [(part, paragraph) for part, paragraph in paragraphs if has_words(paragraph.text)]
 
 
+def _in_body(paragraph: Element, body: Any) -> Element:
+    """Word allows no comments in text boxes or headers, so a paragraph of the body takes theirs."""
+    if paragraph.getroottree().getroot() is not body.getroot():
+        return next(body.iter(f"{W}p"))
+    return [paragraph, *paragraph.iterancestors(f"{W}p")][-1]
+
+
 def _atoms(parent: Element) -> Iterator[_Atom]:
     for child in parent:
         if child.tag == f"{W}r":
             yield from (_Atom(e, child) for e in child if name_of(e) not in ("rPr", *_NOISE))
         elif not name_of(child).endswith("Pr") and name_of(child) not in _NOISE:
             yield _Atom(child)
+
+
+def _container_or_look(atom: _Atom) -> Element | bytes | None:
+    return atom.element if name_of(atom.element) in _CONTAINERS else atom.look
 
 
 def _emptied(element: Element) -> Element:
@@ -181,9 +185,7 @@ def _run(model: Element | None, content: Element) -> Element:
 
 def _add_text(parent: Element, model: Element | None, text: str) -> None:
     if text:
-        element = parent.makeelement(
-            f"{W}t", {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
-        )
+        element = parent.makeelement(f"{W}t", {XML_SPACE: "preserve"})
         element.text = text
         parent.append(_run(model, element))
 

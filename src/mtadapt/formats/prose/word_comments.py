@@ -7,6 +7,7 @@ from mtadapt.formats.zipped import Package, as_part
 
 _NAMESPACE = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 W = f"{{{_NAMESPACE}}}"
+_TYPES = "[Content_Types].xml"
 _TYPE = "application/vnd.openxmlformats-officedocument.wordprocessingml.comments+xml"
 _RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/comments"
 _NO_LINKS = b'<Relationships xmlns="http://schemas.openxmlformats.org/package/2006/relationships"/>'
@@ -44,18 +45,13 @@ class Comments:
             main = next(part for part in self.package.parts if part.startswith("word/document"))
             links = main.replace("word/", "word/_rels/") + ".rels"
             self.package.parts.setdefault(links, _NO_LINKS)
-            for part, name, attributes in (
-                (
-                    "[Content_Types].xml",
-                    "Override",
-                    {"PartName": f"/{self.PART}", "ContentType": _TYPE},
-                ),
-                (
-                    links,
-                    "Relationship",
-                    {"Id": "mtadapt", "Type": _RELATION, "Target": "comments.xml"},
-                ),
-            ):
-                root = roots[part] = self.package.tree(part).getroot()
-                etree.SubElement(root, etree.QName(etree.QName(root).namespace, name), attributes)
+            kind = {"PartName": f"/{self.PART}", "ContentType": _TYPE}
+            link = {"Id": "mtadapt", "Type": _RELATION, "Target": "comments.xml"}
+            roots[_TYPES] = self._with_child(_TYPES, "Override", kind)
+            roots[links] = self._with_child(links, "Relationship", link)
         return {part: as_part(root) for part, root in roots.items()}
+
+    def _with_child(self, part: str, name: str, attributes: dict[str, str]) -> Element:
+        root = self.package.tree(part).getroot()
+        etree.SubElement(root, etree.QName(etree.QName(root).namespace, name), attributes)
+        return root

@@ -17,6 +17,8 @@ from mtadapt.formats.xml_file import TOKEN, Extent, decode_xml, parse_xml
 
 _LIMIT = re.compile(r"CHAR[ _]LIMIT\s*[=:]\s*(\d+)")
 _SPECIAL = re.compile(r'(?:\\u[\da-fA-F]{4})+|\\.|"|[ \t\r\n]+', re.DOTALL)
+# What stands in `<xliff:g>` is never translated, so it is all one token.
+_MARKUP = re.compile(rf"<(\w+:g)\b[^>]*(?<!/)>(?P<shown>.*?)</\1>|{TOKEN.pattern}", TOKEN.flags)
 _ESCAPES = ESCAPES | {ord(quote): f"\\{quote}" for quote in "'\""}
 
 
@@ -67,7 +69,8 @@ def _limit(element: Element) -> int | None:
 
 def _passage(text: str, extent: Extent) -> Passage | None:
     raw = text[extent.inner_start : extent.inner_end]
-    start, raw = extent.inner_start + len(raw) - len(raw.lstrip(" \t\r\n")), raw.strip(" \t\r\n")
+    start = extent.inner_end - len(raw.lstrip(" \t\r\n"))
+    raw = raw.strip(" \t\r\n")
     if not raw or raw.startswith(("@", "?")):  # It refers to another resource.
         return None
     masked = Masked(list(_unescaped(_pieces(raw))))
@@ -87,9 +90,8 @@ def _passage(text: str, extent: Extent) -> Passage | None:
 
 
 def _pieces(raw: str) -> Iterator[Piece]:
-    """What stands in `<xliff:g>` is never translated."""
-    done, closed = 0, r"<(\w+:g)\b[^>]*(?<!/)>(?P<shown>.*?)</\1>|"
-    for token in re.finditer(closed + TOKEN.pattern, raw, TOKEN.flags):
+    done = 0
+    for token in _MARKUP.finditer(raw):
         yield Piece("text", "", html.unescape(raw[done : token.start()]))
         done = token.end()
         if token[0].startswith("<![CDATA["):

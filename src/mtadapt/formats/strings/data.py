@@ -1,17 +1,18 @@
 """The conventions that JSON and YAML files of strings share."""
 
 import re
-from collections.abc import Iterator
 from functools import partial
 
 from mtadapt.base.errors import InputError
 from mtadapt.formats.codes import matches
 from mtadapt.formats.document import Original
 from mtadapt.formats.plurals import CATEGORIES
-from mtadapt.formats.splicing import Decoded, Edit
+from mtadapt.formats.splicing import Decoded, Passage
 from mtadapt.formats.strings.tree import Node, Plural, walk
 
 _FORM = re.compile(rf"(.*(?<!_ordinal)_|)({'|'.join(CATEGORIES)})")
+_LOCALE = re.compile(r'"@@locale"\s*:\s*"([\w-]+)')
+_KEY = re.compile(r"""["']?([\w-]+)""")
 # In the layouts of browser extensions and FormatJS, these stand beside a message and explain it.
 _REMARKS = {"description", "placeholders", "meaning", "id"}
 
@@ -37,7 +38,8 @@ def interpret(root: Node, file: Decoded, original: Original) -> Node:
         )
         for child in parent.children:
             is_metadata = child.key.startswith("@") or child.key == "$schema"
-            if is_metadata or (has_remarks and child.key in _REMARKS):
+            names_item = parent.key.isdecimal() and child.key in ("id", "key")  # Of a list.
+            if is_metadata or names_item or (has_remarks and child.key in _REMARKS):
                 child.passage, child.children, child.is_wanted = None, [], False
             elif child.passage and (form := _FORM.fullmatch(child.key)):
                 # `type_other` alone, or `one` among other words, is no plural.
@@ -48,18 +50,19 @@ def interpret(root: Node, file: Decoded, original: Original) -> Node:
     return root
 
 
-def relabel(text: str, root: Node, original: Original) -> Iterator[Edit]:
-    """Rails's top key, and ARB's `@@locale`."""
-    target = original.languages.target
+def label(text: str, root: Node) -> Passage | None:
+    """The language's code in Rails's top key, or in ARB's `@@locale`."""
     for child in root.children:
-        pattern, code = r"""["']?([\w-]+)""", target.replace("_", "-")
-        if child.key == "@@locale":
-            pattern, code = r'"@@locale"\s*:\s*"([\w-]+)', target.replace("-", "_")
-        elif child.key or len(root.children) > 1:
-            continue
-        if (old := re.compile(pattern).match(text, child.start)) and not matches(target, old[1]):
-            is_boolean = code == "no" and old.start(1) == child.start  # To YAML.
-            yield Edit(*old.span(1), '"no"' if is_boolean else code)
+        if child.key == "@@locale" and (code := _LOCALE.match(text, child.start)):
+            return Passage(*code.span(1), code[1], lambda new: new.replace("-", "_"))
+        if not child.key and len(root.children) == 1 and (code := _KEY.match(text, child.start)):
+            return Passage(*code.span(1), code[1], partial(_as_key, code.start(1) > child.start))
+    return None
+
+
+def _as_key(is_quoted: bool, language: str) -> str:
+    is_boolean = language == "no" and not is_quoted  # To YAML.
+    return '"no"' if is_boolean else language.replace("_", "-")
 
 
 def _renamed(raw: str, category: str) -> str:

@@ -35,11 +35,10 @@ def _parse(file: Decoded, _: Original) -> Node:
 
 
 def _entry(text: str, entry: Any) -> Node:
-    is_term = isinstance(entry, ast.Term)  # A name, such as the product's.
-    start, end = entry.id.span.start - is_term, space_before(text, entry.span.end)
-    node = Node("-" * is_term + entry.id.name, start, end)
-    if is_term:
-        return node
+    start, end = entry.id.span.start, space_before(text, entry.span.end)
+    if isinstance(entry, ast.Term):  # A name, such as the product's.
+        return Node(f"-{entry.id.name}", start - 1, end)
+    node = Node(entry.id.name, start, end)
     if entry.value:
         node.children.append(Node("", start, end, is_wanted=False))
         node.children[0].children = list(_parts(text, entry.value, start))
@@ -65,7 +64,8 @@ def _parts(text: str, pattern: Any, note_at: int) -> Iterator[Node]:
         if not are_choices:
             passage = _passage(text, elements)
             yield Node(key, passage.start, passage.end, passage, note_at=note_at)
-        for number, element in enumerate(elements if are_choices else ()):
+            continue
+        for number, element in enumerate(elements):
             variants = list(_variants(text, element.expression.variants, note_at))
             yield Node(key + "+" * number, element.span.start, element.span.end, children=variants)
 

@@ -8,7 +8,7 @@ from functools import partial
 from mtadapt.base.errors import InputError
 from mtadapt.formats.document import Original
 from mtadapt.formats.splicing import Decoded, Passage
-from mtadapt.formats.strings.data import interpret, relabel
+from mtadapt.formats.strings.data import interpret, label
 from mtadapt.formats.strings.keyed import Keyed
 from mtadapt.formats.strings.tree import Node
 
@@ -53,4 +53,4 @@ def _parse(file: Decoded, original: Original) -> Node:
     return interpret(json_tree(file), file, original)
 
 
-JSON = Keyed(_parse, comment=None, relabel=relabel)
+JSON = Keyed(_parse, comment=None, label=label)

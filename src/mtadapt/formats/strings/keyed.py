@@ -2,15 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from mtadapt.base.errors import InputError
 from mtadapt.config.parts import File
+from mtadapt.formats.codes import OtherLanguageError, matches
 from mtadapt.formats.document import MARK, Document, Gap, Original, Unit, note_on
 from mtadapt.formats.splicing import (
     Decoded,
     Edit,
+    Passage,
     edited,
     has_words,
     indent_before,
@@ -30,29 +32,16 @@ class Keyed(NamedTuple):
     parse: Callable[[Decoded, Original], Node]
     comment: str | None  # With `{}` for the text.
     decode: Callable[[bytes, File], Decoded] = decode_text
-    # For a file that states its language: the edits that make that the target.
-    relabel: Callable[[str, Node, Original], Iterator[Edit]] = lambda *_: iter(())
+    # Where a file states its language, if it does.
+    label: Callable[[str, Node], Passage | None] = lambda *_: None
     # From the source's text and the completed translation's: what else the new entries need.
     declare: Callable[[str, str], str] = lambda _, text: text
 
     def open(self, original: Original) -> Document:
-        file = self.decode(original.content, original.file)
-        root = self._parse(file, original)
-        edits = [
-            *plural_edits(file.text, root, original.languages.target),
-            *self.relabel(file.text, root, original),
-        ]
-        file, root = self._changed(file, root, edited(file.text, edits), original)
+        file, root = self._for_target(original)
         added: set[Path] = {()}
         if original.existing.strip():
-            source_text, source, added = file.text, root, set()
-            file = self.decode(original.existing, original.existing_file)
-            root = self._parse(file, original)
-            if root.is_empty:
-                return self.open(original._replace(existing=b""))
-            edits = list(merging_edits(source_text, source, file.text, root, (), added))
-            text = self.declare(source_text, edited(file.text, edits))
-            file, root = self._changed(file, root, text, original)
+            file, root, added = self._merged(file, root, original)
         missing = [
             (path, node, node.passage)
             for path, node in walk(root)
@@ -66,7 +55,9 @@ class Keyed(NamedTuple):
             for (_, node, passage), translation in zip(missing, translations, strict=True):
                 edits += passage.edit(translation.text)
                 notes[_note_place(node)].append(translation)
-            for place, group in notes.items() if edits or original.existing else ():
+            if not (edits or original.existing):
+                return file.encoded(file.text)
+            for place, group in notes.items():
                 if self.comment and (note := note_on(*group)):
                     edits.append(self._noting(file.text, place, note))
             return file.encoded(edited(file.text, edits))
@@ -87,6 +78,43 @@ class Keyed(NamedTuple):
                 units.append(Unit(_place(path), text, is_ours, sizes[path]))
         return units
 
+    def _for_target(self, original: Original) -> tuple[Decoded, Node]:
+        """The source, with the target's plural forms and its name for the language."""
+        file = self.decode(original.content, original.file)
+        root = self._parse(file, original)
+        source, target = original.languages.codes
+        edits = list(plural_edits(file.text, root, target))
+        if label := self._checked_label(file, root, source):
+            edits += [] if matches(target, label.text) else label.edit(target)
+        return self._changed(file, root, edited(file.text, edits), original)
+
+    def _merged(
+        self, source_file: Decoded, source: Node, original: Original
+    ) -> tuple[Decoded, Node, set[Path]]:
+        """The existing translation with the source's entries that it lacked, and their paths."""
+        file = self.decode(original.existing, original.existing_file)
+        root = self._parse(file, original)
+        if root.is_empty:
+            return source_file, source, {()}
+        self._checked_label(file, root, original.languages.target)
+        added: set[Path] = set()
+        edits = list(merging_edits(source_file.text, source, file.text, root, (), added))
+        text = self.declare(source_file.text, edited(file.text, edits))
+        file, merged = self._changed(file, root, text, original)
+        # Any entry that went elsewhere would stay untranslated and unmarked.
+        if not added | dict(walk(root)).keys() <= dict(walk(merged)).keys():
+            raise InputError(
+                f"{file.name} cannot take the entries of {source_file.name}; check its top key "
+                "and its last line."
+            )
+        return file, merged, added
+
+    def _checked_label(self, file: Decoded, root: Node, language: str) -> Passage | None:
+        label = self.label(file.text, root)
+        if label and not matches(language, label.text):
+            raise OtherLanguageError(f"{file.name} is in `{label.text}`, not `{language}`.")
+        return label
+
     def _parse(self, file: Decoded, original: Original) -> Node:
         try:
             return self.parse(file, original)
@@ -98,7 +126,8 @@ class Keyed(NamedTuple):
     ) -> tuple[Decoded, Node]:
         if text == file.text:
             return file, root
-        return (file := file._replace(text=text)), self._parse(file, original)
+        file = file._replace(text=text)
+        return file, self._parse(file, original)
 
     def _noting(self, text: str, place: int, note: str) -> Edit:
         assert self.comment

@@ -47,8 +47,11 @@ def open_ts(original: Original) -> Document:
             else:
                 element[:], element.text = [], translation.text
             _mark(message, element, note_on(translation))
-        file.root.set("language", file.root.get("language") or language.replace("-", "_"))
-        return file.saved([m for m, _, _ in missing], [file.root] * bool(missing and not is_stated))
+        changed = [message for message, _, _ in missing]
+        if is_stated or not changed:
+            return file.saved(changed, relabelled=[])
+        file.root.set("language", language.replace("-", "_"))
+        return file.saved(changed, relabelled=[file.root])
 
     return Document([Gap(text, f"line {m.sourceline}") for m, text, _ in missing], render)
 

@@ -27,7 +27,8 @@ def _parse(file: Decoded, _: Original) -> Node:
         node.is_empty = not "".join(data.itertext()).replace(comment, "", 1).strip()
         if node.is_wanted and value is not None:
             write = partial(html.escape, quote=False)
-            node.passage = Passage(*extents[value][1:3], "".join(value.itertext()), write)
+            start, end = extents[value].inner_start, extents[value].inner_end
+            node.passage = Passage(start, end, "".join(value.itertext()), write)
         if limit := re.search(r"\{MaxLength=(\d+)\}", comment):
             node.limit = int(limit[1])
         root.children.append(node)

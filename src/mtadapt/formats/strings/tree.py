@@ -91,17 +91,19 @@ def merging_edits(
             continue
         added.add((*path, child.key))
         neighbour = own or (target.children[-1] if target.children else None)
-        theirs = _line_break(source_text, source, child)
-        ours = (
-            _line_break(text, target, neighbour) if neighbour and target.goes_by_indent else theirs
+        source_break = _line_break(source_text, source, child)
+        target_break = (
+            _line_break(text, target, neighbour)
+            if neighbour and target.goes_by_indent
+            else source_break
         )
         copy = source_text[child.start : child.end]
-        if target.goes_by_indent and "\n" in theirs and "\n" in ours:
-            copy = copy.replace(theirs, ours)
+        if target.goes_by_indent and "\n" in source_break and "\n" in target_break:
+            copy = copy.replace(source_break, target_break)
         if own:
             yield Edit(own.start, own.end, copy)
         else:
-            new += target.separator * bool(new or target.children) + ours + copy
+            new += (target.separator if new or target.children else "") + target_break + copy
     if new and target.tail is not None:
         yield Edit(target.tail, target.tail, new)
 

@@ -13,7 +13,7 @@ from mtadapt.base.errors import InputError
 from mtadapt.base.lines import normalise
 from mtadapt.formats.document import Original
 from mtadapt.formats.splicing import Decoded, Passage, space_before
-from mtadapt.formats.strings.data import interpret, relabel
+from mtadapt.formats.strings.data import interpret, label
 from mtadapt.formats.strings.keyed import Keyed
 from mtadapt.formats.strings.tree import Node
 
@@ -37,8 +37,8 @@ def _parse(file: Decoded, original: Original) -> Node:
     for event in events:
         if isinstance(event, yaml.AliasEvent) and event.anchor not in anchors:
             raise InputError(f"{file.name} needs the anchor `&{event.anchor}`, but lacks it.")
-    if not starts:
-        return Node("", 0, 0, is_empty=True)
+    if not starts:  # It has only comments.
+        return Node("", 0, 0, tail=space_before(file.text, len(file.text)))
     rest = iter(events[starts[0] + 1 :])
     return interpret(_node(file.text, "", 0, next(rest), rest, None), file, original)
 
@@ -59,8 +59,8 @@ def _node(
     """Within brackets, all notes go above the line that opens them, which is `flow_note`."""
     node = Node(key, start, max(start, space_before(text, event.end_mark.index)), note_at=flow_note)
     if flow_note is None:
-        node.note_at = space_before(text, start, " \t-")
-        node.note_at += len(text[node.note_at : start]) - len(text[node.note_at : start].lstrip())
+        dashes = text[space_before(text, start, " \t-") : start].lstrip()
+        node.note_at = start - len(dashes)
     if isinstance(event, yaml.ScalarEvent):
         node.is_empty = not event.value or (not event.style and event.value in ("~", "null"))
         node.passage = _passage(text, event, node.end, flow_note is not None)
@@ -76,7 +76,8 @@ def _node(
         node.is_empty = not node.children
         node.end = _start_of(item) + 1 if event.flow_style else node.children[-1].end
         if is_keyed and node.children:
-            node.separator, node.goes_by_indent = "," * bool(event.flow_style), True
+            node.separator = "," if event.flow_style else ""
+            node.goes_by_indent = True
             last = node.children[-1].end
             node.tail = last if event.flow_style else _REST_OF_LINE.match(text, last).end()  # type: ignore[union-attr]
     return node
@@ -116,4 +117,4 @@ def _written(raw: str, style: str, text: str) -> str:
     return json.dumps(text, ensure_ascii=False)  # JSON's strings are YAML's too.
 
 
-YAML = Keyed(_parse, "# {}", relabel=relabel)
+YAML = Keyed(_parse, "# {}", label=label)
