@@ -33,6 +33,7 @@ RIGHT = {
     # Capitals and typography.
     "YOUR CART IS EMPTY, %(name)s": "SU CARRO ESTÁ VACÍO, %(name)s",
     "Don’t pay the or\xadder": "No pagar el pedido",
+    "OPEN THE FX FILE": "ABRIR EL FX ARCHIVO",
     "ŠKODA IS RED": "ŠKODA ESTÁ ROJO",
     "Don''t pay {0}": "No pagar {0}",
     r"Don\'t open \"%s\"": r"No abrir \"%s\"",
@@ -155,6 +156,16 @@ def test_markup_is_shown_as_the_punctuation_that_it_is_like():
     assert engine.translate(["The <b>red cart</b> page", "Tea &amp; cake"]) == [
         *("La página <b>carro rojo</b>", "Té &amp; tarta")
     ]
+
+
+def test_two_figures_never_become_a_range():
+    engine = Engine(Scripted(lambda _: ["Con 3-4 palas o palas", "Con 3 palas o 4 palas"]))
+    assert engine.translate(["With 3 blades or 4 blades"]) == ["Con 3 palas o 4 palas"]
+
+
+def test_code_with_slashes_moves_as_one():
+    engine = Engine(Scripted(lambda line: " ".join(reversed(re.findall(r"\w+", line)))))
+    assert engine.translate(["drive 600/I/32x"]) == ["600/I/32x drive"]
 
 
 def test_hypothesis_with_its_brackets_in_pairs_is_preferred():

@@ -14,7 +14,7 @@ from mtadapt.text.translation import Translation
 FILE = "confidence.json"
 FORMAT_VERSION = 1
 
-_RIDGE = 20  # As many lines' worth of evidence that a signal means nothing.
+_RIDGE = 50  # As many lines' worth of evidence that a signal means nothing.
 
 
 class Term(NamedTuple):

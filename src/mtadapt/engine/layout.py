@@ -27,7 +27,9 @@ _VALUE = Kind.PLACEHOLDER + Kind.CODE + Kind.NAME + Kind.FIGURE
 # Spans that move as one. ICU reads apostrophes around a brace, so they go with it.
 _CLUSTER = regex.compile(
     rf"""(?<one>'[{Kind.PLACEHOLDER}{Kind.SYMBOL}]'|[{_GLUABLE}])
-    (?:(?:[-–/:.,]?|(?<=[{_VALUE}])\ (?:[-–/]\ )?(?=[{_VALUE}]))(?&one))*+""",
+    (?:(?:[-–/:.,]? | /\p{{Lu}}{{1,2}}/                    # %s:%d, <b>%s</b>, 600/I/32x
+        | (?<=[{_VALUE}])\ (?:[-–/]\ )?(?=[{_VALUE}])      # %s %s, $5 - $9
+       )(?&one))*+""",
     regex.VERBOSE,
 )
 # A list's bullet or number, a heading's marks, a check box, a link's label.

@@ -13,12 +13,13 @@ from mtadapt.text.languages import base_of
 from mtadapt.text.marked import HOLE, Marked
 from mtadapt.text.spans import Kind
 from mtadapt.text.stems import stemmer
-from mtadapt.text.typography import straight
+from mtadapt.text.typography import capitalised, straight
 from mtadapt.text.words import UNSPACED
 
 Stretch = tuple[int, int]
 
 _WORD_OR_CHARACTER = regex.compile(rf"(?V1)[[\p{{L}}\p{{M}}]--[{UNSPACED}]]+|\S")
+_WORD_WITH_APOSTROPHES = regex.compile(r"[\p{L}\p{M}']+")
 _CAPITALISED = r"(?<word>\p{Lu}[\p{L}\p{M}]++)(?!'t\b)"
 _RUN = regex.compile(rf"(?<![\p{{L}}\p{{M}}]){_CAPITALISED}(?:[ -]{_CAPITALISED})*+")
 # Matched backwards from a word, which starts the sentence or follows `Note: ` or ` - `.
@@ -43,11 +44,12 @@ class _Verdict(Enum):
     NAME = auto()  # Known, and given a capital by the model.
     TRANSLATED_NAME = auto()  # Known, and given capitals in another form, as `Reino Unido` is.
     RARE = auto()  # Unknown by the model's own account, but it is sure of a translation.
-    GUESSED = auto()  # Unknown, but it has a suffix or a cognate, as ordinary words do.
+    INFLECTED = auto()  # Unknown, but it has a suffix, as ordinary words do.
+    COGNATE = auto()  # Unknown, but the model finds a word that is spelled much like it.
     UNKNOWN = auto()
 
 
-_STRANGE = {_Verdict.NAME, _Verdict.GUESSED, _Verdict.UNKNOWN}
+_STRANGE = {_Verdict.NAME, _Verdict.INFLECTED, _Verdict.COGNATE, _Verdict.UNKNOWN}
 
 
 class _Run(NamedTuple):
@@ -76,6 +78,15 @@ class Names:
         """All in capitals, and not only abbreviations."""
         words = _WORD_OR_CHARACTER.findall(sentence.text) if sentence.text.isupper() else ()
         return any(len(word) > 4 or (len(word) > 2 and self.is_word(word)) for word in words)
+
+    def lowered(self, shouted: str) -> str:
+        """As an ordinary sentence is typed, in which abbreviations keep their capitals."""
+
+        def lower(word: regex.Match[str]) -> str:
+            is_abbreviation = 1 < len(word[0]) <= 3 and not self.is_word(word[0])
+            return word[0] if is_abbreviation else word[0].lower()
+
+        return capitalised(_WORD_WITH_APOSTROPHES.sub(lower, shouted))
 
     def mark(self, sentences: Collection[Marked]) -> Iterator[Marked]:
         """The model is asked, in one batch, what it makes of each doubtful word by itself."""
@@ -126,8 +137,10 @@ class Names:
             return _Verdict.RARE
         if is_unchanged or text.isupper():
             return _Verdict.UNKNOWN
+        if self._has_suffix(text):
+            return _Verdict.INFLECTED
         is_cognate = fuzz.ratio(best.text.lower(), text.lower()) >= _COGNATE
-        return _Verdict.GUESSED if is_cognate or self._has_suffix(text) else _Verdict.UNKNOWN
+        return _Verdict.COGNATE if is_cognate else _Verdict.UNKNOWN
 
     def _has_suffix(self, word: str) -> bool:
         """A long one, or any on a word that the model knows, as in `Backpacks`."""
@@ -179,4 +192,6 @@ def _names_in(run: _Run, known: Mapping[str, _Verdict]) -> list[Stretch]:
 def _is_one_name(words: list[str], verdicts: list[_Verdict]) -> bool:
     """An abbreviation, as in `DIMM Memory`, says nothing about the words beside it."""
     found = {verdict for word, verdict in zip(words, verdicts, strict=True) if not word.isupper()}
+    if found == {_Verdict.ORDINARY, _Verdict.INFLECTED}:
+        return False
     return bool(found & _STRANGE) or found == {_Verdict.UNCHANGED, _Verdict.RARE}

@@ -31,6 +31,7 @@ _HAS_LETTER = regex.compile(r"\p{L}").search
 _FILLED_IN_TURN = re.compile(r"<|\]\(|\*\*|%(?![(%<{]|L?\d+(?:\$|$)|\w\w+%)|\{[}:!%]")
 _ANY_SPACE = re.compile(r"\s")
 _ANY_QUOTE = re.compile("[“”„«»]")
+_JOINERS = set("-–/:")  # Which would make a range, a fraction or a time of two figures.
 _MARKUP = Kind.TAG, Kind.SYMBOL
 
 
@@ -162,9 +163,11 @@ def _spaced(sentence: Marked, places: list[_Place], prose: list[str]) -> list[st
             return None
         prose[at : at + 2] = _touching(sentence.spans[place.span], left, right, *prose[at : at + 2])
     for at, (one, other) in enumerate(pairwise(places), 1):
-        touched = other.span == one.span + 1 and not around[other.span]
+        between = around[other.span] if other.span == one.span + 1 else None
+        if prose[at] in _JOINERS and prose[at] != between:
+            return None
         if not prose[at].strip():
-            prose[at] = "" if touched else prose[at] or " "
+            prose[at] = "" if between == "" else prose[at] or " "
     return prose
 
 

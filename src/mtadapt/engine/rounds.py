@@ -14,9 +14,14 @@ def translate_sentences(
     sentences: Collection[Marked], model: Translator, names: Names
 ) -> dict[Marked, Translation]:
     shouted = set(filter(names.is_shouted, sentences))
-    ordinary = names.mark([_ordinary(sentence, sentence in shouted) for sentence in sentences])
+    ordinary = []
+    for sentence in sentences:
+        text = plain(sentence.text)
+        ordinary.append(
+            sentence._replace(text=names.lowered(text) if sentence in shouted else text)
+        )
     left = {}
-    for sentence, shown in zip(sentences, ordinary, strict=True):
+    for sentence, shown in zip(sentences, names.mark(ordinary), strict=True):
         is_shouted = sentence in shouted
         shown = _with_names_in_capitals(shown, sentence) if is_shouted else shown
         left[sentence] = iter(Attempts(shown, is_shouted, names))
@@ -29,12 +34,6 @@ def translate_sentences(
                 done[sentence] = translation
                 del left[sentence]
     return done
-
-
-def _ordinary(sentence: Marked, is_shouted: bool) -> Marked:
-    """As it would be typed without capitals or fine typography."""
-    text = plain(sentence.text)
-    return sentence._replace(text=text.capitalize() if is_shouted else text)
 
 
 def _with_names_in_capitals(shown: Marked, sentence: Marked) -> Marked:
