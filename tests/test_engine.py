@@ -52,6 +52,7 @@ RIGHT = {
     "Pay Škoda": "Pagar Škoda",
     "Pay Acme™ or 世界": "Pagar Acme™ o 世界",
     "See Dr. J. Red": "Ver Dr. J. Red",
+    "Order M or S/M/L": "Pedido M o S/M/L",
     "Pay the DIMM Order": "Pagar el DIMM Pedido",
     "Order Paid with Apple Cart": "Pedido Pagado con Apple Carro",
     # Plurals and selects.
@@ -156,6 +157,13 @@ def test_markup_is_shown_as_the_punctuation_that_it_is_like():
     assert engine.translate(["The <b>red cart</b> page", "Tea &amp; cake"]) == [
         *("La página <b>carro rojo</b>", "Té &amp; tarta")
     ]
+
+
+def test_quotes_stay_with_their_tags_and_their_speaker():
+    engine = Engine(Scripted(lambda line: line.replace("Open", "Abrir")))
+    lines = ['Open "<b>Cart</b>" now', 'Open "it?" he said.']
+    assert engine.translate(lines) == [line.replace("Open", "Abrir") for line in lines]
+    assert engine.model.calls[-1] == ['Open "Cart" now', lines[1]]
 
 
 def test_two_figures_never_become_a_range():

@@ -21,6 +21,7 @@ HYPOTHESES = 8
 # From a letter to the last letter before a span or a pause.
 _CLAUSE = regex.compile(r"\p{L}(?:(?:(?![,;:]\s)\P{Co})*[\p{L}\p{M}])?")
 _FIRST_TO_LAST_LETTER = regex.compile(r"\p{L}(?:.*[\p{L}\p{M}])?")
+# These two are matched backwards from the end.
 _FULL_STOP = regex.compile(r"(?r)(?:\.\.\.|[.…:!?])$")
 _LACKS_FULL_STOP = regex.compile(r"(?r)[\p{Latin}\p{Cyrillic}\p{Greek}\d})%>]$").search
 _PAIRED = regex.compile(r'["(\[]')
@@ -30,7 +31,12 @@ _SPANISH_OPENINGS = {"?": "¿", "!": "¡"}
 class Attempt(NamedTuple):
     texts: list[str]  # For the model.
     hypotheses: int  # How many to ask for, of each.
-    finish: Callable[[list[list[Hypothesis]]], Translation | None]
+    finish: Callable[[list[list[Hypothesis]]], Translation | None]  # None if it has failed.
+
+
+def _settled(translation: Translation | None) -> Attempt:
+    """One that asks the model nothing."""
+    return Attempt([], 1, lambda _: translation)
 
 
 class Attempts:
@@ -42,17 +48,17 @@ class Attempts:
     def __iter__(self) -> Iterator[Attempt]:
         """The last always succeeds."""
         if not _CLAUSE.search(self.sentence.text):
-            yield Attempt([], 1, lambda _: Translation(self._copied()))
+            yield _settled(Translation(self._copied()))
         if not (self.sentence.spans or _PAIRED.search(self.sentence.text)):
-            yield self._whole([], 1)
+            yield self._whole([], 1)  # Plain prose seldom needs a choice, which takes longer.
         tried = list[list[str]]()
         for shown in self.views:
             if shown not in tried and len(self.views.text(shown)) <= MAX_CHARACTERS:
                 yield self._whole(shown, HYPOTHESES, "retried" if tried else "")
                 tried.append(shown)
         clauses = _CLAUSE.findall(self.sentence.text)
-        if len(clauses) == 1:
-            yield Attempt([], 1, lambda _: self.garbled)
+        if len(clauses) == 1:  # One piece would read no better.
+            yield _settled(self.garbled)
         yield self._in_pieces(clauses)
 
     def _whole(self, shown: Sequence[str], hypotheses: int, fallback: str = "") -> Attempt:

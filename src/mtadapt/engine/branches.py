@@ -12,6 +12,7 @@ from mtadapt.text.selectors import find_selectors
 _SAMPLES = {"zero": "0", "=0": "0", "one": "1", "=1": "1", "two": "2", "=2": "2", "few": "3"}
 _SEVERAL = "12"
 
+# A simple argument such as {name}, a word, or any other character.
 _TOKEN = regex.compile(r"\{[\w $.,]++\}|[\w'’-]++|(?s:.)")
 _LAST_APOSTROPHE = regex.compile(r"(?<![{}'])'$")  # It would quote the closing brace.
 _IS_SYNTAX = regex.compile(r"[{}#<>%*`\[\]]|.*'").fullmatch
@@ -28,18 +29,20 @@ class Branches(NamedTuple):
         (selector,) = find_selectors(text)
         frame, keys = selector.frame(text), [branch.key for branch in selector.branches]
         bodies = [text[start:end] for _, start, end in selector.branches]
-        for at, body in enumerate(bodies) if selector.type == "fluent" else ():
-            before, bodies[at], after = body.partition(body.strip() or " ")
-            frame[at : at + 2] = frame[at] + before, after + frame[at + 1]
+        if selector.type == "fluent":  # The spaces around its branches are syntax.
+            for at, body in enumerate(bodies):
+                before, bodies[at], after = body.partition(body.strip() or " ")
+                frame[at : at + 2] = frame[at] + before, after + frame[at + 1]
         if selector.type == "plural" and "other" in keys:
-            for key in _missing(keys, language):
+            for key in _missing(keys, language):  # Each starts as a copy of `other`, before it.
                 at = keys.index("other")
                 opening, _, brace = frame[at].rpartition("other")
                 frame[at : at + 1] = opening + key + brace, "} other" + brace
                 keys.insert(at, key)
                 bodies.insert(at, bodies[at])
         is_counted = selector.type in ("plural", "selectordinal")
-        return cls(frame, bodies, [_SAMPLES.get(key, _SEVERAL) * is_counted for key in keys])
+        numbers = [_SAMPLES.get(key, _SEVERAL) if is_counted else "" for key in keys]
+        return cls(frame, bodies, numbers)
 
     def joined(self, has_before: bool, has_after: bool, translations: list[str]) -> str:
         """If the branches took in words around them, those that all share go back outside."""
@@ -63,4 +66,8 @@ def _missing(keys: list[str], language: str) -> list[str]:
 def _shared(branches: list[list[str]]) -> int:
     """How many tokens all start with, short of any syntax and of leaving a branch empty."""
     columns = zip(*(tokens[:-1] for tokens in branches), strict=False)
-    return len(list(takewhile(lambda c: len(set(c)) == 1 and not _IS_SYNTAX(c[0]), columns)))
+    return len(list(takewhile(_is_shared_prose, columns)))
+
+
+def _is_shared_prose(column: tuple[str, ...]) -> bool:
+    return len(set(column)) == 1 and not _IS_SYNTAX(column[0])

@@ -22,30 +22,39 @@ class Term(NamedTuple):
     weight: float
 
 
-# Fitted to the quick start's models, on the dev sets of three domains.
+# Fitted to neural, phrase-based and combined models, on the dev sets of two shop domains.
 _BUILT_IN = {
-    "mean_log_probability": Term(-0.81, 33),
-    "phrase_score": Term(-0.61, 44),
-    "phrases": Term(0.68, -10),
-    "agreement": Term(0.78, 7),
-    "log_probability_per_character": Term(-0.49, 4),
-    "log_words": Term(1.92, -11),
-    "log_characters": Term(3.8, 12),
-    "one_word": Term(0.02, 6),
-    "likeness": Term(0.56, 22),
-    "shortness": Term(0.04, -37),
-    "longness": Term(0.09, 10),
-    "copied_words": Term(0.14, -7),
-    "unknown_words": Term(0.24, -23),
-    "carried_over": Term(0.03, 39),
-    "repeated": Term(0.02, -5),
+    # From a network.
+    "mean_log_probability": Term(-0.55, 39),
+    # From phrases.
+    "phrases": Term(0.56, -6.8),
+    "table_score": Term(-2.49, 1.3),
+    "domain_model": Term(-4.56, 4.8),
+    "usual_words": Term(0.74, 27),
+    # From both, when they are combined.
+    "log_probability_per_character": Term(-0.25, 0.5),
+    "probability": Term(0.06, 26),
+    "agreement": Term(0.87, 14),
+    "agreement_with_phrases": Term(0.91, 2.7),
+    "wide_consensus": Term(0.94, 20),
+    # From the text.
+    "brevity": Term(0.18, 28),
+    "carried_over": Term(0.04, 30),
+    "copied_words": Term(0.09, -22),
+    "is_in_capitals": Term(0, 19),
+    "likeness": Term(0.51, 24),
+    "log_words": Term(1.7, 4.4),
+    "repeated": Term(0.01, -2.7),
+    "shortness": Term(0.02, -45),
+    "unknown_words": Term(0.07, -20),
+    "word_length": Term(5.26, 0.8),
 }
 
 
 class Calibration(NamedTuple):
     """The expected sentence chrF: `mean`, plus a term for each signal."""
 
-    mean: float = 50
+    mean: float = 63.6
     terms: Mapping[str, Term] = _BUILT_IN
 
     @classmethod

@@ -106,9 +106,7 @@ class Engine:
     def _remembered(self, text: str) -> Translation | None:
         if not len(self.memory) or not text.strip():
             return None
-        stored = next(
-            filter(None, map(self.memory.exact, dict.fromkeys([text, visible(text)]))), ""
-        )
+        stored = self.memory.exact(text) or self.memory.exact(visible(text)) or ""
         if "\n" not in text.strip():
             stored = _LINE_BREAK.sub(" ", stored)
         elif "\n" not in stored.strip():
@@ -129,16 +127,20 @@ class Engine:
             (found.fallback for found in sentences.values()), key=FALLBACKS.index, default=""
         )
         origins = {found.origin for found in sentences.values()}
-        may_differ = "memory" in origins or any(Kind.TERM in each.text for each in sentences)
+        is_users_wording = "memory" in origins or any(Kind.TERM in s.text for s in sentences)
         if _UNFAITHFUL.intersection(faults) and not (
-            may_differ and has_same_syntax(source, line, self.languages)
+            is_users_wording and has_same_syntax(source, line, self.languages)
         ):
             # Sentences that are sound by themselves have run together into new syntax.
             line, faults, fallback = source, [Fault.UNTRANSLATED], "copied"
-        warnings = (*map(str, faults), *["translated in pieces"] * (fallback == "pieces"))
+        warnings = tuple(map(str, faults))
+        if fallback == "pieces":
+            warnings += ("translated in pieces",)
         if origins == {"memory"}:
             return Translation(line, 100, "memory", warnings)
-        if not sentences or fallback == "copied":
-            return Translation(line, 0 if fallback else 100, "machine", warnings, fallback)
+        if fallback == "copied":
+            return Translation(line, 0, "machine", warnings, fallback)
+        if not sentences:
+            return Translation(line, 100, "machine", warnings)
         signals = signals_of(sentences, faults, self._names.is_word)
         return self.calibration.apply(Translation(line, 0, "machine", warnings, fallback, signals))

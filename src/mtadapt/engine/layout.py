@@ -13,7 +13,7 @@ from mtadapt.models.interface import MAX_CHARACTERS
 from mtadapt.text.accelerators import Accelerator
 from mtadapt.text.faults import DEEPEST_SELECTOR
 from mtadapt.text.figures import puts_percent_first
-from mtadapt.text.marked import Marked
+from mtadapt.text.marked import MARKUP, Marked
 from mtadapt.text.selectors import find_selectors
 from mtadapt.text.sentences import part_ends, sentence_ends
 from mtadapt.text.spans import Found, Kind, find_spans
@@ -32,12 +32,19 @@ _CLUSTER = regex.compile(
        )(?&one))*+""",
     regex.VERBOSE,
 )
+# Quotes around tags, as in "<b>Save</b>", also go with them.
+_QUOTED_TAGS = regex.compile(
+    rf'(?<!\w)(?<end>["“]{Kind.TAG})[^{Kind.TAG}"]++(?<end>{Kind.TAG}["”])'
+)
 # A list's bullet or number, a heading's marks, a check box, a link's label.
 _PREFIX = regex.compile(
     r"(?m)^[ \t]*+(?:(?:\#{1,6}|[-*+•–]|>++|\d{1,3}[.)]|\[[ xX]\]|\[[^\[\]]++\]:)[ \t]++)++"
 )
 _ESCAPED_APOSTROPHE = regex.compile(r"(?<=\p{L})(?:''|\\')(?=\p{L})")
-_EDGES = Kind.SYMBOL + Kind.TAG, Kind.SYMBOL, ""
+# What may be peeled off the edges of a sentence: as much as leaves no pair parted.
+_EDGES = MARKUP, Kind.SYMBOL, ""
+# What would mean something else inside a branch, or end a sentence there.
+_UNFIT_FOR_BRANCH = regex.compile(r"[#<%|\[\n]|'[{}]")
 _SPACES = " \t\r\n\N{NO-BREAK SPACE}"
 
 
@@ -69,9 +76,10 @@ class Layout:
         self.languages, self.terms, self.is_word = languages, terms, is_word
 
     def of(self, line: str) -> Part:
+        """From the outside in: escapes, an accelerator, sentences, and their branches."""
         if escape := _apostrophe_escape(line):
-            plain = self._label(_between_letters(escape, "'", line))
-            return Group([plain], lambda texts: _between_letters("'", escape, texts[0]))
+            unescaped = self._label(_between_letters(escape, "'", line))
+            return Group([unescaped], lambda texts: _between_letters("'", escape, texts[0]))
         return self._label(line)
 
     def _label(self, line: str) -> Part:
@@ -95,23 +103,23 @@ class Layout:
         return Group(parts)
 
     def _spans(self, text: str, number: str) -> Iterator[Found]:
+        """Selectors and prefixes stay whole. Other spans are found in what lies between them."""
         whole = [Found(s.start, s.end, Kind.SELECTOR) for s in find_selectors(text)]
-        if not (whole or number):
-            whole = [Found(*prefix.span(), Kind.BREAK) for prefix in _PREFIX.finditer(text)]
-        elif not number and (prefix := _PREFIX.match(text, 0, whole[0].start)):
-            whole.insert(0, Found(*prefix.span(), Kind.BREAK))
+        if not number:
+            prefixes = _PREFIX.finditer(text, 0, whole[0].start if whole else len(text))
+            whole[:0] = [Found(*prefix.span(), Kind.BREAK) for prefix in prefixes]
         at = 0
-        for outer in [*whole, None]:
-            stretch = text[at : outer and outer.start]
-            spans = [
-                s for s in find_spans(stretch) if not self._is_learned(stretch[s.start : s.end])
-            ]
-            for span in self.terms.among(stretch, spans):
-                kind = self._kind_of(stretch[span.start : span.end], span.kind, number)
-                yield Found(at + span.start, at + span.end, kind, span.output)
-            if outer:
-                yield outer
-                at = outer.end
+        for outer in whole:
+            yield from self._spans_in(text[at : outer.start], at, number)
+            yield outer
+            at = outer.end
+        yield from self._spans_in(text[at:], at, number)
+
+    def _spans_in(self, text: str, offset: int, number: str) -> Iterator[Found]:
+        spans = [s for s in find_spans(text) if not self._is_learned(text[s.start : s.end])]
+        for start, end, kind, output in self.terms.among(text, spans):
+            kind = self._kind_of(text[start:end], kind, number)
+            yield Found(offset + start, offset + end, kind, output)
 
     def _is_learned(self, text: str) -> bool:
         """Whether it only looks like a name, as AutoText does, and the model can translate it."""
@@ -142,7 +150,7 @@ class Layout:
         if len(holes) <= 2 and len(sentence.text) < _LONGEST_PART:
             before, selector, after = sentence.split([holes[0], holes[0] + 1])
             around = before.source + after.source
-            if len(around) < MAX_CHARACTERS and not regex.search(r"[#<%|\[\n]|'[{}]", around):
+            if len(around) < MAX_CHARACTERS and not _UNFIT_FOR_BRANCH.search(around):
                 yield self._selector(selector.source, depth, before.source, after.source)
                 return
         for part in sentence.split(edge for hole in holes for edge in (hole, hole + 1)):
@@ -173,8 +181,10 @@ def _between_letters(old: str, new: str, text: str) -> str:
 
 
 def _clustered(text: Marked) -> Marked:
-    clusters = _CLUSTER.finditer(text.text) if text.spans else ()
-    return text.marking(cluster.span() for cluster in clusters if len(cluster[0]) > 1)
+    if not text.spans:
+        return text
+    text = text.marking(match.span() for match in _CLUSTER.finditer(text.text) if len(match[0]) > 1)
+    return text.marking(end for m in _QUOTED_TAGS.finditer(text.text) for end in m.spans("end"))
 
 
 def _peeled(text: Marked) -> Iterator[Marked]:
@@ -183,6 +193,6 @@ def _peeled(text: Marked) -> Iterator[Marked]:
         start = len(text.text) - len(text.text.lstrip(_SPACES + kinds))
         end = max(start, len(text.text.rstrip(_SPACES + kinds)))
         inner, outer = text.text[start:end], text.text[:start] + text.text[end:]
-        if not any(kind in inner and kind in outer for kind in (Kind.TAG, Kind.SYMBOL)):
+        if not any(kind in inner and kind in outer for kind in MARKUP):
             break
     return text.split([start, end])

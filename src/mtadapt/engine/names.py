@@ -26,8 +26,11 @@ _RUN = regex.compile(rf"(?<![\p{{L}}\p{{M}}]){_CAPITALISED}(?:[ -]{_CAPITALISED}
 _CLAUSE_START = regex.compile(r"(?r)(?:^|[!?:]|\s[-–—]\s)[^\p{L}\p{Co}]*")
 _LOWER_CASE_WORD = regex.compile(r"(?<![\p{L}'’-])\p{Ll}{2,}")
 _LONGEST_MINOR_WORD = 4  # Which even a title leaves in lower case, such as `with`.
-# What follows a form of address, as in `Dr. J. R. Smith`.
-_PERSON = regex.compile(r"\b(?:Mrs?|Ms|Dr|Prof)\.? \K(?:\p{Lu}\. ?)*+\p{Lu}\p{Ll}++")
+_SURE_NAME = regex.compile(
+    r"""\b(?:Mrs?|Ms|Dr|Prof)\.?\ \K(?:\p{Lu}\.\ ?)*+\p{Lu}\p{Ll}++   # Dr. J. R. Smith
+    | (?<=\p{Ll}\ )[B-HJ-Z](?=[.,;:!?)]?$|[,;:]?\ \p{Ll})             # Size M, but not I or A""",
+    regex.VERBOSE,
+)
 _CAPITALISES_NOUNS = {"de", "lb"}
 
 # A network has learned a word of many subwords if it is this sure of its translation.
@@ -90,7 +93,7 @@ class Names:
 
     def mark(self, sentences: Collection[Marked]) -> Iterator[Marked]:
         """The model is asked, in one batch, what it makes of each doubtful word by itself."""
-        sentences = [sentence.marking(_people(sentence.text), Kind.NAME) for sentence in sentences]
+        sentences = list(map(_with_sure_names, sentences))
         runs = [self._runs(sentence.text) for sentence in sentences]
         doubts = sorted({text for each in runs for run in each for text in self._doubtful(run)})
         probes = [text.lower() if self._is_known(text) else text for text in doubts]
@@ -160,8 +163,8 @@ class Names:
         return found
 
 
-def _people(text: str) -> Iterator[Stretch]:
-    return (person.span() for person in _PERSON.finditer(text))
+def _with_sure_names(sentence: Marked) -> Marked:
+    return sentence.marking((name.span() for name in _SURE_NAME.finditer(sentence.text)), Kind.NAME)
 
 
 def _is_title(text: str, runs: list[regex.Match[str]]) -> bool:

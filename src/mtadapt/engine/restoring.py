@@ -15,7 +15,7 @@ from mtadapt.text.faults import is_faithful
 from mtadapt.text.figures import spellings_of
 from mtadapt.text.inflection import is_form_of
 from mtadapt.text.keys import SHORTCUT, spellings_of_shortcut
-from mtadapt.text.marked import HOLE, Marked, Span
+from mtadapt.text.marked import HOLE, MARKUP, Marked, Span
 from mtadapt.text.numerals import spelled_out
 from mtadapt.text.patterns import SYMBOL_CHARACTER
 from mtadapt.text.spans import SYNTAX, Kind
@@ -32,7 +32,6 @@ _FILLED_IN_TURN = re.compile(r"<|\]\(|\*\*|%(?![(%<{]|L?\d+(?:\$|$)|\w\w+%)|\{[}
 _ANY_SPACE = re.compile(r"\s")
 _ANY_QUOTE = re.compile("[“”„«»]")
 _JOINERS = set("-–/:")  # Which would make a range, a fraction or a time of two figures.
-_MARKUP = Kind.TAG, Kind.SYMBOL
 
 
 class _Place(NamedTuple):
@@ -137,7 +136,7 @@ def _is_in_order(sentence: Marked, places: list[_Place]) -> bool:
     fixed = [
         place.span
         for place in places
-        if (span := sentence.spans[place.span]).kind in _MARKUP
+        if (span := sentence.spans[place.span]).kind in MARKUP
         or (span.kind != Kind.FIGURE and _FILLED_IN_TURN.search(span.text))
     ]
     return fixed == sorted(fixed)
@@ -180,7 +179,7 @@ def _is_torn_off(neighbour: str, source: str, output: str) -> bool:
 def _touching(span: Span, left: str, right: str, before: str, after: str) -> list[str]:
     """The prose before and after a span, whose neighbours in the source were `left` and `right`."""
     glues_left, glues_right = bool(_IS_LETTER(left)), bool(_IS_LETTER(right))
-    if span.kind in _MARKUP and not (glues_left or glues_right):
+    if span.kind in MARKUP and not (glues_left or glues_right):
         glues_left, glues_right = bool(left.strip()), bool(right.strip())
     if glues_left:
         before = before.rstrip()

@@ -7,7 +7,7 @@ import regex
 
 from mtadapt.engine.names import Names
 from mtadapt.text.keys import SHORTCUT
-from mtadapt.text.marked import HOLE, Marked, Span
+from mtadapt.text.marked import HOLE, MARKUP, Marked, Span
 from mtadapt.text.numerals import spelled_out
 from mtadapt.text.spans import Kind
 
@@ -17,9 +17,8 @@ QUOTE = '"'
 _FIRST_STAND_IN, _FIRST_AT_LAST_RESORT = 13, 2
 _SMALL_NUMBER = regex.compile(r"\d\d?[A-Z]?")  # 7, 42, 3D
 _ENTITIES = {"&amp;": "&", "&quot;": QUOTE}
-_MARKUP = Kind.TAG + Kind.SYMBOL
 # Words between two pieces of markup, as in `<b>your cart</b>` or `*Orders*`.
-_ENCLOSED = regex.compile(rf"(?<![\w{_MARKUP}])[{_MARKUP}]\p{{L}}[^{_MARKUP}]*+(?<! )[{_MARKUP}]")
+_ENCLOSED = regex.compile(rf"(?<![\w{MARKUP}])[{MARKUP}]\p{{L}}[^{MARKUP}]*+(?<! )[{MARKUP}]")
 
 
 class Views:

@@ -8,9 +8,11 @@ import regex
 from mtadapt.text.spans import Kind, find_spans
 from mtadapt.text.words import UNSPACED
 
-_MARKS = regex.compile(r"&&|&\w++;|__++|[&_~]")
+_MARKS = regex.compile(r"&&|&\w++;|__++|[&_~]")  # Only those of one character are marks.
+# The letters before and after the mark, but not in a_b.txt, a_b() or x=a&b.
 _LABEL_WORD = regex.compile(r"(?r)(?<![\w@#.=-])(\p{L}*+)[&_~](\p{L}++)(?![\w=]|\.\w|\(\))")
-_APPENDED = regex.compile(r"\s?\(([&_~])([A-Za-z0-9])\)(?=\W*+$)")
+_APPENDED = regex.compile(r"\s?\(([&_~])([A-Za-z0-9])\)(?=\W*+$)")  # 保存(&S)...
+# One that can be typed, and that would not become an entity, as &a; would.
 _LETTER = regex.compile(rf"(?![{UNSPACED}\p{{Hangul}}])\p{{L}}(?!\w*+;)")
 _CLOSING = regex.compile(r"(?r)[.:…：]*+$")
 _READ_BY_PROGRAMS = Kind.PLACEHOLDER, Kind.TAG, Kind.BREAK, Kind.CODE
@@ -29,15 +31,12 @@ class Accelerator(NamedTuple):
         if appended := _APPENDED.search(label):
             return _APPENDED.sub("", label), cls(appended[1], appended[2])
         shown = _without_syntax(label)
-        marks = [mark for mark in _MARKS.finditer(shown) if len(mark[0]) == 1]
-        marks = [
-            mark for mark in marks if shown[mark.end() : mark.end() + 1].strip() or mark[0] != "&"
-        ]
+        marks = [mark for mark in _MARKS.finditer(shown) if _is_mark(mark)]
         if len(marks) != 1 or not (word := _LABEL_WORD.search(shown)):
             return label, None
         (mark,), (before, after) = marks, word.groups()
         if mark[0] == "&":
-            is_label = not (before and len(after) == 1 and word[0].isupper() and len(before) < 3)
+            is_label = not (0 < len(before) < 3 and len(after) == 1 and word[0].isupper())  # R&D
         else:
             is_sentence = label.endswith(".") and not label.endswith("...")
             is_joined = len(before) > 1 and len(after) > 1 and is_word(before) and is_word(after)
@@ -61,6 +60,11 @@ class Accelerator(NamedTuple):
             return label[:at] + self.mark + label[at:]
         # Scripts that are not typed a letter at a time name the key after the label.
         return _CLOSING.sub(rf"({self.mark}{self.letter.upper()})\g<0>", label, count=1)
+
+
+def _is_mark(match: regex.Match[str]) -> bool:
+    is_and = match[0] == "&" and not match.string[match.end() : match.end() + 1].strip()
+    return len(match[0]) == 1 and not is_and
 
 
 def _without_syntax(label: str) -> str:

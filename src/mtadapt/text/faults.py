@@ -97,13 +97,13 @@ def has_same_syntax(source: str, translation: str, languages: Languages) -> bool
 
 
 def is_lopsided(source: str, translation: str) -> bool:
-    """Whether brackets or quotes are left without their partners, which the source's have."""
+    """Whether brackets or quotes have lost their partners, or what was between them."""
     return _unpaired(translation) > _unpaired(source)
 
 
 def _unpaired(line: str) -> int:
-    brackets = sum(abs(line.count(one) - line.count(other)) for one, other in ("()", "[]", "«»"))
-    return brackets + sum(map(line.count, '"“”„')) % 2
+    brackets = sum(abs(line.count(pair[0]) - line.count(pair[1])) for pair in ("()", "[]", "«»"))
+    return brackets + sum(map(line.count, '"“”„')) % 2 + line.count('""') + line.count("()")
 
 
 def is_garbled(source: str, translation: str, languages: Languages) -> bool:
@@ -114,7 +114,7 @@ def is_garbled(source: str, translation: str, languages: Languages) -> bool:
 def _changes(
     given: _Contents, made: _Contents, translation: str, languages: Languages
 ) -> dict[Fault, bool]:
-    if given[1:] == made[1:]:
+    if (given.syntax, given.code, given.figures) == (made.syntax, made.code, made.figures):
         return {}
     written = set(made.figures)
     figures = [

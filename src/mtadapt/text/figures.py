@@ -28,6 +28,7 @@ FIGURE = rf"""
 _NUMBER = re.compile(r"\d+(?:[.,\xa0\u202f]\d+)*")
 _PERCENTAGE = re.compile(r"([\d.,]+)\s?%|%([\d.,]+)")
 _ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th)")
+# Where 5% may be written 5 %, and 5kg 5 kg.
 _SPACE_BEFORE_SIGN = regex.compile(r"(?<=\d)\s?(?=[%‰°\p{Sc}]|\p{L}+$)")
 _PERCENT_FIRST = {"tr", "eu", "ku"}
 
@@ -41,9 +42,8 @@ def spellings_of(figure: str, languages: Languages) -> list[str]:
     if ordinal := _ORDINAL.fullmatch(figure):
         return [figure, *(ordinal[1] + end for end in ("º", "ª", "er", "re", "e", "°", ""))]
     spellings = [figure]
-    if (percentage := _PERCENTAGE.fullmatch(figure)) and any(
-        map(puts_percent_first, languages.codes)
-    ):
+    percentage = _PERCENTAGE.fullmatch(figure)
+    if percentage and any(map(puts_percent_first, languages.codes)):
         pattern = "%{}" if puts_percent_first(languages.target) else "{}%"
         spellings.insert(0, pattern.format(percentage[1] or percentage[2]))
     spellings += [_NUMBER.sub(lambda n: localised(n[0], languages), text) for text in spellings]
@@ -61,7 +61,7 @@ def localised(number: str, languages: Languages) -> str:
     is_grouped = len(first) <= 3 and all(len(digits) == 3 for digits in groups)
     if not (first + "".join(groups) + fraction).isdigit() or (groups and not is_grouped):
         return number
-    return new_group.join([first, *groups]) + (point and new_decimal) + fraction
+    return new_group.join([first, *groups]) + (new_decimal + fraction if point else "")
 
 
 @cache

@@ -29,7 +29,7 @@ def plural_of(term: str, language: str) -> str | None:
 
     def plural(word: str) -> str:
         if not word[-1:].islower():  # An abbreviation.
-            return word + "s" * (language == "en")
+            return word + "s" if language == "en" else word
         endings = ((re.search(f"(?:{ending})$", word), new) for ending, new in rules)
         return next(word[: ending.start()] + new for ending, new in endings if ending)
 

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice, pairwise
+from itertools import cycle, islice, pairwise
 from typing import NamedTuple, Self
 
 from mtadapt.text.spans import Found, Kind
 
 HOLE = re.compile(f"[{''.join(Kind)}]")
+
+MARKUP = Kind.TAG + Kind.SYMBOL
 
 
 class Span(NamedTuple):
@@ -55,8 +57,8 @@ class Marked(NamedTuple):
         if not (cuts := [edge for stretch in found for edge in stretch]):
             return self
         texts, spans = [], list[Span]()
-        for index, part in enumerate(self.split(cuts)):
-            if index % 2:
+        for part, is_stretch in zip(self.split(cuts), cycle([False, True])):
+            if is_stretch:
                 span = Span(kind or min(s.kind for s in part.spans), part.source, part.untranslated)
                 part = type(self)(span.kind, (span,))
             texts.append(part.text)

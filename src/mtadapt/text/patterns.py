@@ -92,6 +92,7 @@ NAME = rf"""
         | {_DATE_FIELD}(?:[-/:]{_DATE_FIELD})++{_END}     # dd/MM/yyyy
         | [OD]['’][A-Z][a-z]++ | [A-Z]{{1,2}}&[A-Z]s?{_END}  # O'Brien, AT&T
         | [A-Za-z](?:\+\+|\#){_END}                       # C++
+        | [A-Z]{{1,3}}(?:/[A-Z]{{1,3}}{_END}){{2,5}}          # S/M/XL, but not I/O
     )
     | {_START}(?:
         {_ID}(?:\(\)|(?:(?:=|::)[A-Za-z0-9_]++)++)        # open(), DEBUG=true, std::map

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 # An apostrophe quotes a brace in ICU, but people also write '{name}' and l'{name}.
 _BRACE = re.compile(r"'[{}]'|[{}]")
+# Each syntax has a head, such as `{n, plural,`, and then a key before each branch.
 _ICU = re.compile(r"\{\s*+[\w.]++\s*+,\s*+(plural|selectordinal|select)\s*+,(?:\s*+offset:\s*\d+)?")
-_ICU_KEY = re.compile(r"\s*+([^\s{}]++)\s*+\{")
+_ICU_KEY = re.compile(r"\s*+([^\s{}]++)\s*+\{")  # one {
 _ICU_END = re.compile(r"\s*+\}")
-_FLUENT = re.compile(r"\{[^{}>]++(?<=-)>(?=\s*+\*?\[)")
-_FLUENT_KEY = re.compile(r"\{|(?<=[\s>])\*?\[\s*+([\w.-]++)\s*+\]")
-_JAVA = re.compile(r"\{\d++,\s*+choice\s*+,")
-_JAVA_KEY = re.compile(r"\{|(?:(?<=choice,)|\|)\s*+(-?[\d.∞]++)[#<≤]")
+_FLUENT = re.compile(r"\{[^{}>]++(?<=-)>(?=\s*+\*?\[)")  # { $n ->
+_FLUENT_KEY = re.compile(r"\{|(?<=[\s>])\*?\[\s*+([\w.-]++)\s*+\]")  # *[other], or a brace to skip
+_JAVA = re.compile(r"\{\d++,\s*+choice\s*+,")  # {0,choice,
+_JAVA_KEY = re.compile(r"\{|(?:(?<=choice,)|\|)\s*+(-?[\d.∞]++)[#<≤]")  # |1<, or the same
 
 
 class Branch(NamedTuple):

@@ -7,26 +7,29 @@ import regex
 import sentencex
 
 from mtadapt.text.languages import base_of
+from mtadapt.text.marked import HOLE, MARKUP
 from mtadapt.text.spans import Kind
 
-_MARKUP = Kind.TAG + Kind.SYMBOL
 _QUOTES = "\"'‘’“”„«»()[]「」『』（）"
 # sentencex ends no sentence inside quotes or brackets, so it is not shown them.
-_UNQUOTED = str.maketrans(_QUOTES + _MARKUP, " " * len(_QUOTES + _MARKUP))
+_UNQUOTED = str.maketrans(_QUOTES + MARKUP, " " * len(_QUOTES + MARKUP))
 _MAY_END_EARLY = regex.compile(r"[\p{Sentence_Terminal}…;].")
+_CLOSING = rf"[{regex.escape(_QUOTES)}{MARKUP}]"
+# From a full stop to where its sentence really ends.
 _END = regex.compile(
-    rf"""(?<!\b(?i:max|min|approx|incl|excl|qty|avg)\.)  # Common in labels, and unknown to it.
-    (?:[{regex.escape(_QUOTES)}{_MARKUP}]*+(?=\s)|(?<=[。！？])[」』”）]*+)""",
+    rf"""(?<!\b(?i:max|min|approx|incl|excl|qty|avg)\.)   # Common in labels, and unknown to it
+    (?!(?<=[?!])["'’”»)]++,?\ \p{{Ll}})                   # "Why?" he said.
+    (?:{_CLOSING}*+(?=\s) | (?<=[。！？])[」』”）]*+)""",
     regex.VERBOSE,
 )
 # What parts a line: a break, a block's tag, a gap between columns, a symbol before a capital.
 _BOUNDARY = regex.compile(
     rf"[\n\r\t{Kind.BREAK}]| {{3,}}+|(?<={Kind.CODE})  |(?<=\s){Kind.SYMBOL}++(?=\s\p{{Lu}})"
 )
+# Up to the last punctuation, or else up to the last space.
 _PAUSES = [
     regex.compile(pattern) for pattern in (r"(?s).*(?:[.!?;:,]\s|[。！？、，])", r"(?s).*\s")
 ]
-_HOLES = "".join(Kind)
 
 
 def sentence_ends(text: str, language: str) -> Iterator[int]:
@@ -48,9 +51,10 @@ def part_ends(text: str, most_characters: int, most_spans: int) -> Iterator[int]
     start = 0
     while True:
         end = min(start + most_characters, len(text))
-        holes = [at for at in range(start, end) if text[at] in _HOLES]
+        holes = [hole.start() for hole in HOLE.finditer(text, start, end)]
         end = holes[most_spans] if len(holes) > most_spans else end
         if end == len(text):
             return
         pauses = (pattern.match(text, start, end) for pattern in _PAUSES)
-        yield (start := next((pause.end() for pause in pauses if pause), end))
+        start = next((pause.end() for pause in pauses if pause), end)
+        yield start
