@@ -54,6 +54,15 @@ def test_new_folder_trains_on_a_corpus_and_plans_everything_by_default(tmp_path)
         init(folder, *options)
 
 
+def test_two_memories_are_not_taken_for_the_sides_of_one(tmp_path):
+    unit = '<tu><tuv lang="en"><seg>{}</seg></tuv><tuv lang="es"><seg>{}</seg></tuv></tu>'
+    for name, pairs in {"a.xml": MEMORY[:300], "b.xml": MEMORY[300:]}.items():
+        units = "".join(unit.format(*pair) for pair in pairs)
+        (tmp_path / name).write_text(f"<tmx><body>{units}</body></tmx>")
+    config = init(tmp_path, "--memory", tmp_path / "a.xml", tmp_path / "b.xml")
+    assert config["domains"]["mine"]["memory"] == ["a.xml", "b.xml"]
+
+
 def test_bad_arguments_make_nothing(tmp_path):
     few = pair_files(tmp_path / "few", MEMORY[:20])
     with pytest.raises(SystemExit, match="Give --memory, or else"):

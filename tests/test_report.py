@@ -195,12 +195,12 @@ def test_shipped_folder_takes_corrections_along_in_its_log_alone(tmp_path):
 
 def test_shipped_folder_is_calibrated_and_holds_the_whole_memory(tmp_path):
     memory = pair_files(tmp_path / "memory", [("my dog", "antes"), ("my dog", "mi can")])
-    set_aside = pair_files(tmp_path / "cut", [("the cat", "el minino")])
+    set_aside = pair_files(tmp_path / "cut", [("the cat", "el\xa0minino")])
     shipped_of(tmp_path, {"a": GOOD[:25] + BAD[25:]}, memory=memory, set_aside=set_aside)
     assert Calibration.load(tmp_path / "model").terms["right"].weight > 0
     found = load_translator(tmp_path / "model").details(["my dog", "the cat", "the red tree"])
     assert [line.origin for line in found] == ["memory", "memory", "machine"]
-    assert [line.text for line in found[:2]] == ["mi can", "el minino"]
+    assert [line.text for line in found[:2]] == ["mi can", "el\xa0minino"]
 
 
 @pytest.mark.parametrize(

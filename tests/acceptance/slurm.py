@@ -41,7 +41,8 @@ def main(folder):
 
     resumed_at = int(re.findall(r"from update (\d+)", log.read_text())[-1])
     assert resumed_at > 0
-    assert pd.read_csv(folder / REPORT, sep="\t").bleu.min() > 60
+    bleu = pd.read_csv(folder / REPORT, sep="\t", index_col="system").bleu
+    assert bleu["adapted"] > bleu["nmt+limit"] + 15
     for call in calls.read_text().splitlines():
         rule, wildcards = re.search(r"rule_(\w+?)(?:_wildcards(\S*))? ", call).groups("")
         expected = [GPUS[rule]] if rule in GPUS and "phrase" not in wildcards else []

@@ -107,4 +107,4 @@ def read_part(
         case File() if len(wanted) == 2:
             return read_bilingual(part, paths[part], languages, as_written)
         case File():
-            return ((line, line) for line in read_side(part, paths[part], languages, *wanted))
+            return ((line, line) for line in read_side(part, paths[part], languages, wanted[0]))

@@ -25,9 +25,10 @@ OPENERS: dict[str, Callable[[Original], Document]] = {
 # Translating these a line at a time would wreck them. A suffix that is also a language's code,
 # such as `.cs` or `.pl`, is taken for that.
 _UNSUPPORTED = """
-    adoc ass astro c conf cpp css dita doc docm dtd epub go h idml ini ipynb java js json5 jsonc jsx
-    mdx mif mo odp ods odt pdf php plist ppt pptx py qm rb rc rst rtf sbv ssa storyboard stringsdict
-    sub svelte svg swift tbx tex toml ts tsx ttml ttx txml vue wxl xib xls xlsm xml
+    adoc ass astro c cfg conf cpp css dfxp dita doc docm dtd ejs epub erb go h hbs hjson idml ini
+    ipynb java js json5 jsonc jsp jsx kt less liquid lrc lua mdx mif mjs mo odp ods odt pdf php
+    plist ppt pptx py qm qmd rb rc resjson rmd rst rtf sbv scss sql ssa storyboard stringsdict sub
+    svelte svg swift tbx tex toml ts tsx ttml ttx twig txml vue wxl xaml xib xls xlsm xml xsl
 """
 _STRUCTURED = {*READERS, *monolingual.SUFFIXES, *(f".{name}" for name in _UNSUPPORTED.split())}
 _SAME_FORMAT = {".pot": ".po", ".yaml": ".yml", ".htm": ".html", ".markdown": ".md"}
