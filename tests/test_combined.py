@@ -10,7 +10,7 @@ from mtadapt.config.stages import CleaningSettings
 from mtadapt.loading import load_translator
 from mtadapt.models.combined.expected import Lists, maximise_expected
 from mtadapt.models.combined.model import FORMAT_VERSION
-from mtadapt.models.combined.translator import CombinedTranslator
+from mtadapt.models.combined.translator import STARTING_WEIGHTS, CombinedTranslator
 from mtadapt.models.interface import Hypothesis, Translator
 from mtadapt.models.phrase.training import build_model
 from mtadapt.models.phrase.translator import PhraseTranslator
@@ -48,6 +48,15 @@ def test_tuning_trusts_whichever_system_is_right(phrases_say, network_says):
     tune_combined(combined, toy_pairs(40, WORDS, 1))
     sources, references = zip(*toy_pairs(30, WORDS, 2), strict=True)
     assert combined.translate(sources) == list(references)
+
+
+def test_network_cannot_overrule_a_corrected_term():
+    phrase = PhraseTranslator(build_model(toy_pairs(300, WORDS, 0), LANGUAGES))
+    network = SureNetwork(WORDS | {"stroller": "cochero"})
+    weights = STARTING_WEIGHTS | {"network's log probability": 0.3}
+    phrase.memory.add("my new stroller", "mi nuevo cochecito")
+    combined = CombinedTranslator(phrase, network, weights)
+    assert combined.translate(["the stroller and dog"]) == ["el cochecito y perro"]
 
 
 def test_weights_move_towards_the_feature_that_tells_good_from_bad():

@@ -175,8 +175,9 @@ def test_corrected_terms_reach_other_sentences_and_the_latest_wins(folder):
     translator.memory.add("my new stroller", "mi nuevo cochecito")
     for house in ("vivienda", "morada"):
         translator.memory.add("the big house and my cat", f"el gran {house} y mi gato")
-        assert translator.translate(["sun and house", "dog and Stroller"]) == [
+        assert translator.translate(["sun and house", "houses", "dog and Stroller"]) == [
             f"sol y {house}",
+            f"{house}s",
             "perro y cochecito",
         ]
 

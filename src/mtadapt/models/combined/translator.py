@@ -14,7 +14,7 @@ from rapidfuzz.distance import Indel
 
 from mtadapt.base.lines import Pair
 from mtadapt.models.interface import Hypothesis, Translator, distinct
-from mtadapt.models.phrase.features import HINTS_MODEL
+from mtadapt.models.phrase.features import CORRECTED, HINTS_MODEL
 from mtadapt.models.phrase.translator import Hints, PhraseTranslator, Readings
 
 STARTING_WEIGHTS = {
@@ -81,7 +81,9 @@ class CombinedTranslator(Translator):
     ) -> Shortlist:
         """Phrases may be unable to make the network's `own`, which borrow the nearest's score."""
         listed = {h.text: h for h in distinct(self.phrase.hypotheses(readings), LISTED)}
-        texts, nearest, features = list(dict.fromkeys([*listed, *own])), [], []
+        is_corrected = readings.features[0, CORRECTED] > 0  # The network has not learned that yet.
+        texts = list(dict.fromkeys([*listed, *(() if is_corrected else own)]))
+        nearest, features = [], []
         for text in texts:
             other = listed.get(text) or listed[min(listed, key=partial(Indel.distance, text))]
             edits = Indel.distance(text, other.text)

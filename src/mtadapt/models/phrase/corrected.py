@@ -11,6 +11,7 @@ from mtadapt.models.memory.memory import Memory
 from mtadapt.models.phrase.lexicon import WordTranslations
 from mtadapt.models.phrase.table import LONGEST_PHRASE, consistent_spans
 from mtadapt.models.phrase.words import FIGURE, Sentence, in_usual_case
+from mtadapt.text.inflection import plural_of
 from mtadapt.text.typography import straight
 from mtadapt.text.words import without_accents
 
@@ -55,6 +56,8 @@ class CorrectedPhrases:
             if is_sound and any(map(_is_term, ours)):
                 self.latest.pop(ours, None)
                 self.latest[ours] = theirs, _INSISTENCE * sum(start <= at < end for at in insisted)
+        for at in insisted:
+            self._insist_on_plural(source[at], target[links[at].argmax()])
         while len(self.latest) > _MOST_PHRASES:
             self.latest.popitem(last=False)
 
@@ -64,9 +67,7 @@ class CorrectedPhrases:
         """Where a correction departs from the usual words in just one term, it means that term."""
         unusual = []
         for at, column in np.argwhere(links).tolist():
-            listed = self.translations.of(source[at])
-            usual = max(listed, key=listed.__getitem__, default="")
-            is_usual = fuzz.ratio(usual, target[column]) >= 100 * _LEAST_LIKENESS
+            is_usual = fuzz.ratio(self._usual(source[at]), target[column]) >= 100 * _LEAST_LIKENESS
             if _is_term(source[at]) and _is_term(target[column]) and not is_usual:
                 unusual.append(at)
         sides = zip(
@@ -74,6 +75,17 @@ class CorrectedPhrases:
         )
         left_over = sum(_is_term(word) and not is_linked for word, is_linked in sides)
         return unusual if len(unusual) + left_over == 1 else []
+
+    def _insist_on_plural(self, word: str, translation: str) -> None:
+        """Unless the table shows that the word is no noun, whose plural would follow it."""
+        source, target = self.translations.model.languages.codes
+        ours, theirs = plural_of(word, source), plural_of(translation, target)
+        if ours and theirs and self._usual(ours) in ("", plural_of(self._usual(word), target)):
+            self.latest[(ours,)] = (theirs,), _INSISTENCE
+
+    def _usual(self, word: str) -> str:
+        listed = self.translations.of(word)
+        return max(listed, key=listed.__getitem__, default="")
 
     def _affinity(self, source: list[str], target: list[str]) -> NDArray[np.float64]:
         """How surely each word translates each, by the table or by its spelling."""
