@@ -188,6 +188,27 @@ def test_spelled_number_may_become_digits_of_its_value(digits, is_taken):
     assert (digits in found.text, found.warnings) == (is_taken, ())
 
 
+@pytest.mark.parametrize(
+    ("pair", "line", "learned", "right"),
+    [
+        ("en-ko", "%s was paid", {"13 was paid": "13이 결제되었습니다"}, "%s이 결제되었습니다"),
+        ("en-ja", "Tap <b>OK</b>", {'Tap "OK"': "「OK」をタップ"}, "<b>OK</b>をタップ"),
+        ("en-zh", "Done. Pay.", {"Done.": "完成。", "Pay.": "支付。"}, "完成。支付。"),
+        ("zh-en", "完成。支付。", {"完成。": "Done.", "支付。": "Pay."}, "Done. Pay."),
+        ("zh-en", "三个文件", {"三个文件": "3 files"}, "3 files"),
+        ("ja-en", "2026年3月14日", {"13年3月14日": "March 14, 13"}, "March 14, 2026"),
+        ("de-en", "Am 3. Mai", {"Am 3. Mai": "On May 3rd"}, "On May 3rd"),
+        ("en-es", "The 2nd item", {"The 2nd item": "El 2º artículo"}, "El 2º artículo"),
+        ("fr-en", "Lot n° 5", {"Lot n° 5": "Batch No. 5"}, "Batch No. 5"),
+        ("en-tr", "INVALID", {"Invalid": "Geçersiz"}, "GEÇERSİZ"),
+        ("en-el", "EMPTY CART", {"Empty cart": "Άδειο καλάθι"}, "ΑΔΕΙΟ ΚΑΛΑΘΙ"),
+    ],
+)
+def test_other_languages_keep_their_customs(pair, line, learned, right):
+    model = Scripted(lambda shown: learned.get(shown, shown), *pair.split("-"))
+    assert Engine(model).translate([line]) == [right]
+
+
 def test_turkish_percentage_is_a_number():
     assert Engine(Scripted(str, "tr", "en")).translate(["%5 indirim"]) == ["5% indirim"]
     assert Engine(Scripted(str, "en", "tr")).translate(["5% of %1"]) == ["%5 of %1"]

@@ -14,7 +14,7 @@ from mtadapt.text.languages import base_of
 from mtadapt.text.marked import HOLE, Marked
 from mtadapt.text.spans import Kind
 from mtadapt.text.translation import Translation
-from mtadapt.text.typography import capitalised, tidy
+from mtadapt.text.typography import capitalised, in_capitals, tidy
 
 HYPOTHESES = 8
 
@@ -127,4 +127,4 @@ class Attempts:
         return line
 
     def _cased(self, prose: str) -> str:
-        return prose.upper() if self.is_shouted else prose
+        return in_capitals(prose, self.languages.target) if self.is_shouted else prose

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -17,6 +18,7 @@ from mtadapt.text.marked import MARKUP, Marked
 from mtadapt.text.selectors import find_selectors
 from mtadapt.text.sentences import part_ends, sentence_ends
 from mtadapt.text.spans import Found, Kind, find_spans
+from mtadapt.text.typography import needs_space
 
 _MOST_SPANS = 16
 _LONGEST_PART = MAX_CHARACTERS - 6 * _MOST_SPANS  # Leaves room for stand-ins.
@@ -45,6 +47,7 @@ _ESCAPED_APOSTROPHE = regex.compile(r"(?<=\p{L})(?:''|\\')(?=\p{L})")
 _EDGES = MARKUP, Kind.SYMBOL, ""
 # What would mean something else inside a branch, or end a sentence there.
 _UNFIT_FOR_BRANCH = regex.compile(r"[#<%|\[\n]|'[{}]")
+_WIDE_STOP = regex.compile("[。！？]")  # Which no space follows.
 _SPACES = " \t\r\n\N{NO-BREAK SPACE}"
 
 
@@ -100,7 +103,7 @@ class Layout:
                 parts += self._branching(sentence, depth)
             else:
                 parts += self._prose(sentence)
-        return Group(parts)
+        return Group(parts, _parted if _WIDE_STOP.search(text) else _closed_up)
 
     def _spans(self, text: str, number: str) -> Iterator[Found]:
         """Selectors and prefixes stay whole. Other spans are found in what lies between them."""
@@ -168,6 +171,22 @@ class Layout:
             for body, number in zip(branches.bodies, branches.numbers, strict=True)
         ]
         return Group(parts, partial(branches.joined, bool(before), bool(after)))
+
+
+def _parted(texts: list[str]) -> str:
+    """With a space between sentences, which a source in Chinese or Japanese lacks."""
+    return "".join(
+        " " + text if before.endswith((".", "!", "?")) and needs_space(text) else text
+        for before, text in pairwise(["", *filter(None, texts)])
+    )
+
+
+def _closed_up(texts: list[str]) -> str:
+    """Without the source's space after a sentence in Chinese or Japanese."""
+    pairs = pairwise(["", *filter(None, texts)])
+    return "".join(
+        text for before, text in pairs if text != " " or not _WIDE_STOP.match(before[-1:])
+    )
 
 
 def _apostrophe_escape(line: str) -> str:

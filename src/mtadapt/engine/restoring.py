@@ -19,18 +19,16 @@ from mtadapt.text.marked import HOLE, MARKUP, Marked, Span
 from mtadapt.text.numerals import spelled_out
 from mtadapt.text.patterns import SYMBOL_CHARACTER
 from mtadapt.text.spans import SYNTAX, Kind
-from mtadapt.text.typography import capitalised
-from mtadapt.text.words import UNSPACED
+from mtadapt.text.typography import capitalised, needs_space
 
 # What a model may not add. Arrows, shapes and bullets are punctuation, and n° is a word.
 _STRAY_SIGN = regex.compile(rf"(?![°•⌘←-⇿■-◿]){SYMBOL_CHARACTER}|&(?=\S)|(?<=\S)&")
 _DIGITS = regex.compile(r"\d++(?![月월])")  # 3月 is a month's name.
-_IS_LETTER = regex.compile(rf"(?![{UNSPACED}])[\p{{L}}\p{{M}}\p{{N}}]").match
 _HAS_LETTER = regex.compile(r"\p{L}").search
 # Tags, and placeholders with neither a name nor a number: %s and {}, but not %1$s, %1 or %NAME%.
 _FILLED_IN_TURN = re.compile(r"<|\]\(|\*\*|%(?![(%<{]|L?\d+(?:\$|$)|\w\w+%)|\{[}:!%]")
 _ANY_SPACE = re.compile(r"\s")
-_ANY_QUOTE = re.compile("[“”„«»]")
+_ANY_QUOTE = re.compile("[“”„«»「」]")
 _JOINERS = set("-–/:")  # Which would make a range, a fraction or a time of two figures.
 
 
@@ -117,7 +115,7 @@ def _find(texts: list[str], output: str) -> tuple[int, int] | None:
         while (start := output.find(text, start + 1)) >= 0:
             end = start + len(text)
             joins = (text[0], output[start - 1 : start]), (text[-1], output[end : end + 1])
-            if not any(_IS_LETTER(inner) and _IS_LETTER(outer) for inner, outer in joins):
+            if not any(needs_space(inner) and needs_space(outer) for inner, outer in joins):
                 return start, end
     return None
 
@@ -173,23 +171,23 @@ def _spaced(sentence: Marked, places: list[_Place], prose: list[str]) -> list[st
 def _is_torn_off(neighbour: str, source: str, output: str) -> bool:
     """Whether the words that a span was glued to are gone, as those of a link may be."""
     is_short = len(output.strip().encode()) < min(len(source.encode()) // 3, 5)
-    return bool(_IS_LETTER(neighbour)) and (is_short or not _HAS_LETTER(output))
+    return needs_space(neighbour) and (is_short or not _HAS_LETTER(output))
 
 
 def _touching(span: Span, left: str, right: str, before: str, after: str) -> list[str]:
     """The prose before and after a span, whose neighbours in the source were `left` and `right`."""
-    glues_left, glues_right = bool(_IS_LETTER(left)), bool(_IS_LETTER(right))
+    glues_left, glues_right = needs_space(left), needs_space(right)
     if span.kind in MARKUP and not (glues_left or glues_right):
         glues_left, glues_right = bool(left.strip()), bool(right.strip())
     if glues_left:
         before = before.rstrip()
-    elif _IS_LETTER(before[-1:]):
+    elif needs_space(before[-1:]):
         before += " "
     if before.endswith("'") and left != "'" and span.text[0] in "{#<":
         before = before[:-1] + "’"  # In ICU, l'{name} would quote the brace.
     if glues_right:
         after = capitalised(after.lstrip()) if right.isupper() else after.lstrip()
-    elif _IS_LETTER(after):
+    elif needs_space(after):
         after = " " + after
     elif right in (".", ",") and after.startswith(" " + right):
         after = after[1:]

@@ -10,12 +10,13 @@ from mtadapt.text.keys import SHORTCUT
 from mtadapt.text.marked import HOLE, MARKUP, Marked, Span
 from mtadapt.text.numerals import spelled_out
 from mtadapt.text.spans import Kind
+from mtadapt.text.typography import needs_space
 
 QUOTE = '"'
 
 # Models copy numbers well. From 13 on, they are not tempted to spell them out.
 _FIRST_STAND_IN, _FIRST_AT_LAST_RESORT = 13, 2
-_SMALL_NUMBER = regex.compile(r"\d\d?[A-Z]?")  # 7, 42, 3D
+_SMALL_NUMBER = regex.compile(r"\d\d?(?:[A-Z]|st|nd|rd|th)?")  # 7, 42, 3D, 2nd
 _ENTITIES = {"&amp;": "&", "&quot;": QUOTE}
 # Words between two pieces of markup, as in `<b>your cart</b>` or `*Orders*`.
 _ENCLOSED = regex.compile(rf"(?<![\w{MARKUP}])[{MARKUP}]\p{{L}}[^{MARKUP}]*+(?<! )[{MARKUP}]")
@@ -43,7 +44,7 @@ class Views:
         line, *rest = HOLE.split(self.sentence.text)
         for text, after in zip(shown, rest, strict=True):
             for part in (text, after):
-                line += " " + part if line[-1:].isalnum() and part[:1].isalnum() else part
+                line += " " + part if needs_space(line[-1:]) and needs_space(part) else part
         return line
 
     def _is_prose(self, span: Span) -> bool:

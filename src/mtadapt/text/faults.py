@@ -12,7 +12,7 @@ from mtadapt.config.corpora import Languages
 from mtadapt.text.figures import localised, puts_percent_first
 from mtadapt.text.languages import base_of
 from mtadapt.text.marked import Marked
-from mtadapt.text.numerals import spelled_out
+from mtadapt.text.numerals import MONTH, spelled_out
 from mtadapt.text.selectors import find_selectors
 from mtadapt.text.spans import Kind, find_spans
 from mtadapt.text.words import WORD, is_repeating, words_of
@@ -26,7 +26,6 @@ _NUMBER = regex.compile(
     (?:\s?(?<mark>[\p{Sc}%‰])(?!\d))?                   # 5 €, 5%""",
     regex.VERBOSE,
 )
-_MONTH = re.compile(r"(?<!\d)(?:1[0-2]|[1-9])[月월]")  # As March is written in Japanese or Korean.
 _TURKISH_PERCENTAGE = re.compile(r"%\d+")
 # What surely parts two sentences, and the least that a translation may put there.
 _SENTENCE_BREAK = regex.compile(r"(?<=\p{Ll}{3}|\d)[.!?]\s+[¿¡]?\p{Lu}|[。！？].")
@@ -144,7 +143,7 @@ def _contents(line: str, languages: Languages) -> _Contents:
     rest = marked.fill(" ; " if s.kind in (*_SYNTAX, Kind.CODE) else s.text for s in marked.spans)
     figures = [
         _Figure(bool(m["sign"]), re.sub(r"\s", " ", m["number"]), "".join(m.captures("mark")))
-        for m in _NUMBER.finditer(_MONTH.sub("", re.sub(r"&#\w+;", "", rest)))
+        for m in _NUMBER.finditer(MONTH.sub("", re.sub(r"&#\w+;", "", rest)))
     ]
     return _Contents(marked.text, heads + syntax, code, figures, bool(heads))
 

@@ -7,6 +7,7 @@ import regex
 
 from mtadapt.config.corpora import Languages
 from mtadapt.text.languages import base_of
+from mtadapt.text.numerals import MONTH
 
 _UNITS = r"""[kmµμn]?g|mcg|[mcdµμ]?[lL]|[kcmµμn]?m[²³]?|[kKMGTP]i?[Bb](?:/s|ps|it)?|[kMG]?Hz
     |[kMm]?(?:Wh?|VA?|Ah?|Ω|Pa)|[mµμn]?s|h|km/h|mph|(?:fl\ )?oz|lbs?|ft|yd|gal|qt|cc|hp|psi|Nm|lm
@@ -18,6 +19,7 @@ _SPACE = "[\\ \N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}]"
 FIGURE = rf"""
     (?:(?<![\w)\]}}>-])[-+−±~≈≤≥\#&])?                    # A sign, but not a hyphen
     (?:(?:[A-Z]{{1,2}})?\p{{Sc}}(?:-|{_SPACE})?|(?:{_CURRENCIES}){_SPACE})?   # US$, EUR
+    (?<!\d)(?!{MONTH.pattern})
     (?:(?<![\w.])\.)? \d++(?!\ufe0f)                      # 5 or .5, but not a keycap emoji
     (?:(?:[-–.,:/'’×x]|\ [×x]\ |{_SPACE}(?=\d{{3}}\b))\d++)*+   # 3-5, 10:30, 2 x 4, 1 000
     (?:{_SPACE}?[%‰](?![\w%({{@\#<.*]\S|\w)               # 15%, but not 100%s
@@ -27,7 +29,8 @@ FIGURE = rf"""
 
 _NUMBER = re.compile(r"\d+(?:[.,\xa0\u202f]\d+)*")
 _PERCENTAGE = re.compile(r"([\d.,]+)\s?%|%([\d.,]+)")
-_ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th)")
+_MAY_BE_ORDINAL = re.compile(r"(\d\d?$|\d+(?=st|nd|rd|th))(?:st|nd|rd|th)?")  # May 3, the 100th
+_ORDINAL_ENDINGS = "º", "ª", "er", "re", "e", "°", "st", "nd", "rd", "th", ""
 # Where 5% may be written 5 %, and 5kg 5 kg.
 _SPACE_BEFORE_SIGN = regex.compile(r"(?<=\d)\s?(?=[%‰°\p{Sc}]|\p{L}+$)")
 _PERCENT_FIRST = {"tr", "eu", "ku"}
@@ -39,8 +42,8 @@ def puts_percent_first(language: str) -> bool:
 
 def spellings_of(figure: str, languages: Languages) -> list[str]:
     """The ways to write `figure` in the target language that have its value, the safest first."""
-    if ordinal := _ORDINAL.fullmatch(figure):
-        return [figure, *(ordinal[1] + end for end in ("º", "ª", "er", "re", "e", "°", ""))]
+    if ordinal := _MAY_BE_ORDINAL.fullmatch(figure):
+        return [figure, *(ordinal[1] + ending for ending in _ORDINAL_ENDINGS)]
     spellings = [figure]
     percentage = _PERCENTAGE.fullmatch(figure)
     if percentage and any(map(puts_percent_first, languages.codes)):

@@ -1,8 +1,14 @@
 """Numbers that a line spells out, and that a translation may rightly put in digits."""
 
+import re
+
 from mtadapt.text.languages import base_of
 from mtadapt.text.words import words_of
 
+# A month's name in Chinese, Japanese and Korean, such as 3月 for March. It is not a figure.
+MONTH = re.compile(r"(?<!\d)(?:1[0-2]|[1-9])(?=[月월])")
+
+_HAN = "一 二 三 四 五 六 七 八 九 十"
 # From 1 up.
 _CARDINALS = {
     "en": "one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -12,6 +18,8 @@ _CARDINALS = {
     "fr": "un deux trois quatre cinq six sept huit neuf dix onze douze",
     "it": "uno due tre quattro cinque sei sette otto nove dieci undici dodici",
     "pt": "um dois três quatro cinco seis sete oito nove dez onze doze",
+    "ja": _HAN,
+    "zh": _HAN,
 }
 _ENGLISH_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
 _ENGLISH_TENS = "ten twenty thirty forty fifty sixty seventy eighty ninety"
@@ -36,4 +44,4 @@ def spelled_out(prose: str, language: str) -> list[str]:
         elif value is not None:
             found.append(value)
         tens = value if value and value >= 20 else 0
-    return list(map(str, found))
+    return [*map(str, found), *MONTH.findall(prose)]

@@ -108,6 +108,7 @@ NAME = rf"""
 SYMBOL_CHARACTER = r"[\p{S}\p{No}\p{Co}%‰\#*_\\@{}§¶•]"
 SYMBOL = rf"""
     \\"                                                   # An escaped quote
-    | (?={SYMBOL_CHARACTER}|\d\ufe0f)\X                   # With all that joins it, as in an emoji
+    | (?!(?<=\b[Nn])°)                                    # n° is a word
+      (?={SYMBOL_CHARACTER}|\d\ufe0f)\X                   # With all that joins it, as in an emoji
     | &(?=[^\s\#]) | (?<=\S)&(?!\#)                       # Between spaces, & is a word
 """

@@ -3,7 +3,11 @@
 import re
 import unicodedata
 
+import regex
+
 from mtadapt.base.lines import normalise
+from mtadapt.text.languages import base_of
+from mtadapt.text.words import UNSPACED
 
 # Soft hyphens, zero-width spaces, word joiners, marks of direction and order, lone surrogates.
 _UNSEEN = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
@@ -12,6 +16,9 @@ _ESCAPED_APOSTROPHE = re.compile(r"&(?:apos|rsquo|#0?39|#x27|#8217);")
 _STRAIGHT = str.maketrans("‘’‚“”„\N{NON-BREAKING HYPHEN}", "'''\"\"\"-")
 _SPACES = re.compile(r"[^\S\xa0\u202f]+")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufeff]")
+# Korean has spaces, but its particles are glued to numbers and names.
+_SPACED = regex.compile(rf"(?![{UNSPACED}\p{{Hangul}}])[\p{{L}}\p{{M}}\p{{N}}]")
+_CAPITALS = {"tr": str.maketrans("i", "İ"), "el": str.maketrans("άέήίόύώΆΈΉΊΌΎΏ", "αεηιουω" * 2)}
 
 
 def visible(text: str) -> str:
@@ -37,6 +44,15 @@ def tidy(output: str) -> str:
     if output.isprintable():
         return normalise(output)
     return unicodedata.normalize("NFC", _SPACES.sub(" ", _CONTROL.sub("", output)).strip())
+
+
+def needs_space(text: str) -> bool:
+    """Whether it starts with a letter or digit that would run into the word before."""
+    return bool(_SPACED.match(text))
+
+
+def in_capitals(text: str, language: str) -> str:
+    return text.translate(_CAPITALS.get(base_of(language), {})).upper()
 
 
 def capitalised(text: str) -> str:
