@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import pairwise
 from typing import NamedTuple
 
 import regex
@@ -16,9 +15,9 @@ from mtadapt.text.faults import DEEPEST_SELECTOR
 from mtadapt.text.figures import puts_percent_first
 from mtadapt.text.marked import MARKUP, Marked
 from mtadapt.text.selectors import find_selectors
-from mtadapt.text.sentences import part_ends, sentence_ends
+from mtadapt.text.sentences import joined, part_ends, sentence_ends
 from mtadapt.text.spans import Found, Kind, find_spans
-from mtadapt.text.typography import needs_space
+from mtadapt.text.typography import apostrophe_escape, between_letters
 
 _MOST_SPANS = 16
 _LONGEST_PART = MAX_CHARACTERS - 6 * _MOST_SPANS  # Leaves room for stand-ins.
@@ -42,12 +41,10 @@ _QUOTED_TAGS = regex.compile(
 _PREFIX = regex.compile(
     r"(?m)^[ \t]*+(?:(?:\#{1,6}|[-*+•–]|>++|\d{1,3}[.)]|\[[ xX]\]|\[[^\[\]]++\]:)[ \t]++)++"
 )
-_ESCAPED_APOSTROPHE = regex.compile(r"(?<=\p{L})(?:''|\\')(?=\p{L})")
 # What may be peeled off the edges of a sentence: as much as leaves no pair parted.
 _EDGES = MARKUP, Kind.SYMBOL, ""
 # What would mean something else inside a branch, or end a sentence there.
 _UNFIT_FOR_BRANCH = regex.compile(r"[#<%|\[\n]|'[{}]")
-_WIDE_STOP = regex.compile("[。！？]")  # Which no space follows.
 _SPACES = " \t\r\n\N{NO-BREAK SPACE}"
 
 
@@ -80,9 +77,9 @@ class Layout:
 
     def of(self, line: str) -> Part:
         """From the outside in: escapes, an accelerator, sentences, and their branches."""
-        if escape := _apostrophe_escape(line):
-            unescaped = self._label(_between_letters(escape, "'", line))
-            return Group([unescaped], lambda texts: _between_letters("'", escape, texts[0]))
+        if escape := apostrophe_escape(line):
+            unescaped = self._label(between_letters(escape, "'", line))
+            return Group([unescaped], lambda texts: between_letters("'", escape, texts[0]))
         return self._label(line)
 
     def _label(self, line: str) -> Part:
@@ -103,7 +100,7 @@ class Layout:
                 parts += self._branching(sentence, depth)
             else:
                 parts += self._prose(sentence)
-        return Group(parts, _parted if _WIDE_STOP.search(text) else _closed_up)
+        return Group(parts, partial(joined, text))
 
     def _spans(self, text: str, number: str) -> Iterator[Found]:
         """Selectors and prefixes stay whole. Other spans are found in what lies between them."""
@@ -171,32 +168,6 @@ class Layout:
             for body, number in zip(branches.bodies, branches.numbers, strict=True)
         ]
         return Group(parts, partial(branches.joined, bool(before), bool(after)))
-
-
-def _parted(texts: list[str]) -> str:
-    """With a space between sentences, which a source in Chinese or Japanese lacks."""
-    return "".join(
-        " " + text if before.endswith((".", "!", "?")) and needs_space(text) else text
-        for before, text in pairwise(["", *filter(None, texts)])
-    )
-
-
-def _closed_up(texts: list[str]) -> str:
-    """Without the source's space after a sentence in Chinese or Japanese."""
-    pairs = pairwise(["", *filter(None, texts)])
-    return "".join(
-        text for before, text in pairs if text != " " or not _WIDE_STOP.match(before[-1:])
-    )
-
-
-def _apostrophe_escape(line: str) -> str:
-    """Java's MessageFormat wants `don''t`, and Android wants `don\\'t`."""
-    found = _ESCAPED_APOSTROPHE.search(line) if "'" in line else None
-    return found[0] if found else ""
-
-
-def _between_letters(old: str, new: str, text: str) -> str:
-    return regex.sub(rf"(?<=\p{{L}}){regex.escape(old)}(?=\p{{L}})", lambda _: new, text)
 
 
 def _clustered(text: Marked) -> Marked:

@@ -1,4 +1,4 @@
-"""Where a line's sentences end."""
+"""Where a line's sentences end, and how their translations are joined."""
 
 from collections.abc import Iterator
 from itertools import pairwise
@@ -9,6 +9,7 @@ import sentencex
 from mtadapt.text.languages import base_of
 from mtadapt.text.marked import HOLE, MARKUP
 from mtadapt.text.spans import Kind
+from mtadapt.text.typography import needs_space
 
 _QUOTES = "\"'‘’“”„«»()[]「」『』（）"
 # sentencex ends no sentence inside quotes or brackets, so it is not shown them.
@@ -26,6 +27,7 @@ _END = regex.compile(
 _BOUNDARY = regex.compile(
     rf"[\n\r\t{Kind.BREAK}]| {{3,}}+|(?<={Kind.CODE})  |(?<=\s){Kind.SYMBOL}++(?=\s\p{{Lu}})"
 )
+_WIDE_STOPS = tuple("。！？")
 # Up to the last punctuation, or else up to the last space.
 _PAUSES = [
     regex.compile(pattern) for pattern in (r"(?s).*(?:[.!?;:,]\s|[。！？、，])", r"(?s).*\s")
@@ -44,6 +46,17 @@ def sentence_ends(text: str, language: str) -> Iterator[int]:
                     yield closed.end()
         if end < len(text):
             yield end
+
+
+def joined(source: str, parts: list[str]) -> str:
+    """Chinese and Japanese put no space between sentences, and other languages do."""
+    lacks_spaces, texts = any(stop in source for stop in _WIDE_STOPS), []
+    for before, part in pairwise(["", *filter(None, parts)]):
+        if lacks_spaces and before.endswith((".", "!", "?")) and needs_space(part):
+            texts.append(" " + part)
+        elif lacks_spaces or part != " " or not before.endswith(_WIDE_STOPS):
+            texts.append(part)
+    return "".join(texts)
 
 
 def part_ends(text: str, most_characters: int, most_spans: int) -> Iterator[int]:

@@ -7,12 +7,14 @@ import regex
 
 from mtadapt.base.lines import normalise
 from mtadapt.text.languages import base_of
+from mtadapt.text.patterns import APOSTROPHE_ENTITY
 from mtadapt.text.words import UNSPACED
 
 # Soft hyphens, zero-width spaces, word joiners, marks of direction and order, lone surrogates.
 _UNSEEN = re.compile("[\xad\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
 _LIGATURE = re.compile("[ﬀ-ﬆ]")
-_ESCAPED_APOSTROPHE = re.compile(r"&(?:apos|rsquo|#0?39|#x27|#8217);")
+_APOSTROPHE_ENTITY = re.compile(APOSTROPHE_ENTITY)
+_ESCAPED_APOSTROPHE = regex.compile(r"(?<=\p{L})(?:''|\\')(?=\p{L})")
 _STRAIGHT = str.maketrans("‘’‚“”„\N{NON-BREAKING HYPHEN}", "'''\"\"\"-")
 _SPACES = re.compile(r"[^\S\xa0\u202f]+")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ufeff]")
@@ -36,7 +38,18 @@ def straight(text: str) -> str:
 
 def plain(prose: str) -> str:
     """As a model is shown it."""
-    return normalise(straight(_ESCAPED_APOSTROPHE.sub("'", prose)))
+    return normalise(straight(_APOSTROPHE_ENTITY.sub("'", prose)))
+
+
+def apostrophe_escape(line: str) -> str:
+    r"""How the line escapes them, if it does: Java wants `don''t`, and Android `don\'t`."""
+    found = _ESCAPED_APOSTROPHE.search(line) if "'" in line else None
+    return found[0] if found else ""
+
+
+def between_letters(old: str, new: str, text: str) -> str:
+    """Replaces `old` only inside words."""
+    return regex.sub(rf"(?<=\p{{L}}){regex.escape(old)}(?=\p{{L}})", lambda _: new, text)
 
 
 def tidy(output: str) -> str:
