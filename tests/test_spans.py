@@ -1,16 +1,19 @@
+from itertools import product
+
 import pytest
 from conftest import LANGUAGES
 
 from mtadapt.config.corpora import Languages
 from mtadapt.text.faults import Fault, faults_of
 from mtadapt.text.inflection import plural_of
-from mtadapt.text.spans import Kind, find_spans
+from mtadapt.text.spans import Found, Kind, find_spans
 
 SPANS = {
     Kind.PLACEHOLDER: [
         *("%s", "%zu", "%lld", "%.*s", "%-10s", "%02d", "%5.2f", "%(name)s", "%1$s", "%1$@", "%m"),
         *("%1", "%12", "%L3", "%n", "%%", "%customer%", "%#@items@", "%{name}", "%<count>d"),
         *("#{x}", "%'d", "% d", "'{'", r"\(name)", "*|FNAME|*", "$@", "$?"),
+        *("%04lo", "%2zu", "%3c", "%10p", "%6.*g", "%5.f"),
         *("{}", "{0}", "{name!r}", "{0:MMM d, yyyy}", "{1,-10:N2}", "{total, number, currency}"),
         *("{x:{width}}", "{{ user.name }}", "{% if x %}", "{ $name }", "{ -brand }", "${total}"),
         *("$user", "$USER_NAME$", "$(cmd)", ":attribute", "[[name]]", "__site__", "[store_name]"),
@@ -53,6 +56,12 @@ def test_each_example_is_one_span_of_its_kind(kind):
     for text in SPANS[kind]:
         line = f"See {text} now."
         assert [(line[s.start : s.end], s.kind) for s in find_spans(line)] == [(text, kind)]
+
+
+def test_every_printf_directive_is_one_placeholder():
+    parts = ["", "2$"], ["", "-", "0", "#"], ["", "4", "12", "*"], ["", ".2", ".*"], ["", "l", "z"]
+    for directive in map("".join, product("%", *parts, "douxEfgcsp")):
+        assert find_spans(f"a {directive} b") == (Found(2, 2 + len(directive), Kind.PLACEHOLDER),)
 
 
 def test_prose_has_no_spans():

@@ -14,12 +14,14 @@ APOSTROPHE_ENTITY = r"&(?:apos|rsquo|\#0?39|\#x27|\#8217);"
 _PRINTF = r"""%
     (?:\([^()\s%]++\)|<\w++>|\d++\$)?                     # Which argument: (name), <name> or 1$
     (?:[-+\#0_^]|'(?=[\d.l]*+[diuf]\b))*+                 # Flags
-    (?:\d++|\*(?:\d++\$)?)? (?:\.(?:\d++|\*(?:\d++\$)?))? # Width and precision
+    (?:\d++|\*(?:\d++\$)?)?                               # Width
+    (?:\.(?:\d++|\*(?:\d++\$)?|(?=[lL]?[dsfeg]\b)))?      # Precision
     (?:hh|ll|I64|I32|[hlLqjzt])? [A-Za-z@]"""
 
 PLACEHOLDER = rf"""
     %% | %\#@\w++@ | %[A-Za-z_][A-Za-z0-9_.]++%{_END}     # %%, %#@items@, %NAME%
-    | %L?\d{{1,2}}(?![\d$]|[.l]*+[\ddsfiuxX@])            # %1 and %L1, but not %1$s or %2d
+    | %L\d\d? | %(?!0\*)\d\d?+                            # %L1 and %1, but not %1$s, %2o or %0*d
+      (?![\d$@A-Za-z]|\.[\d*]|\.[lL]?[dsfeg]\b)
     | (?<!\d){_PRINTF} | {_PRINTF}(?![a-z])               # %s, but not in 50%off
     | (?<![\d}}]\s?)%\ [\d.]*+[dif](?![\w'’])             # % d, but not in 5 % d'eux
     | '[{{}}]'                                            # A brace as ICU quotes it
@@ -67,7 +69,8 @@ CODE = rf"""
       (?:(?!</?\g<element>\b)[\s\S])*+</\g<element>>
     | {_START}(?:[a-z]{{2,10}}://|www\.|mailto:)          # A URL, without the full stop after it
       (?:[!#-'*-;=?-Z\\^-~\p{{Latin}}]|\([!-'*-~]*+\))*[\p{{Latin}}\d/=\#}}]
-    | (?<=\$\{{?[A-Z_]++\}}?|%[A-Z_]++%)(?:[/\\]\.?{_PATH_PART})++   # The rest of $HOME/bin
+    | (?=[/\\])(?<=\$\{{?[A-Z_]++\}}?|%[A-Z_]++%)         # The rest of $HOME/bin
+      (?:[/\\]\.?{_PATH_PART})++
     | (?<![A-Za-z0-9_.+-])[A-Za-z0-9_.+-]++@[A-Za-z0-9-]++(?:\.[A-Za-z0-9-]++)++   # me@example.org
     | {_PATH_OR_OPTION}"""
 
