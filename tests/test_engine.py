@@ -219,6 +219,12 @@ def test_apostrophe_does_not_quote_a_brace():
     assert engine.translate(["Cart of {name}"]) == ["Cart d’{name}"]
 
 
+def test_identifier_with_a_short_prefix_is_no_accelerator():
+    engine = Engine(Scripted(lambda line: line.replace("Read", "Leer")))
+    assert engine.translate(["Read r_debug", "bad n_x"]) == ["Leer r_debug", "bad n_x"]
+    assert engine.model.calls[-1] == ["Read 13", "bad 13"]
+
+
 def test_accelerator_follows_a_label_that_has_no_letter_to_type():
     assert Engine(Scripted(lambda _: "保存...", target="ja")).translate(["&Save..."]) == [
         "保存(&S)..."

@@ -13,7 +13,7 @@ SPANS = {
         *("%s", "%zu", "%lld", "%.*s", "%-10s", "%02d", "%5.2f", "%(name)s", "%1$s", "%1$@", "%m"),
         *("%1", "%12", "%L3", "%n", "%%", "%customer%", "%#@items@", "%{name}", "%<count>d"),
         *("#{x}", "%'d", "% d", "'{'", r"\(name)", "*|FNAME|*", "$@", "$?"),
-        *("%04lo", "%2zu", "%3c", "%10p", "%6.*g", "%5.f"),
+        *("%04lo", "%2zu", "%3c", "%10p", "%6.*g", "%5.f", "%Zd"),
         *("{}", "{0}", "{name!r}", "{0:MMM d, yyyy}", "{1,-10:N2}", "{total, number, currency}"),
         *("{x:{width}}", "{{ user.name }}", "{% if x %}", "{ $name }", "{ -brand }", "${total}"),
         *("$user", "$USER_NAME$", "$(cmd)", ":attribute", "[[name]]", "__site__", "[store_name]"),

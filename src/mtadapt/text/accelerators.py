@@ -39,9 +39,8 @@ class Accelerator(NamedTuple):
             is_label = not (0 < len(before) < 3 and len(after) == 1 and word[0].isupper())  # R&D
         else:
             is_sentence = label.endswith(".") and not label.endswith("...")
-            is_joined = len(before) > 1 and len(after) > 1 and is_word(before) and is_word(after)
-            is_one_word = (before + after).istitle() or is_word(before + after)
-            is_label = not is_sentence and (not before or (is_one_word and not is_joined))
+            is_inside_word = not label[0].islower() and _is_one_word(before, after, is_word)
+            is_label = not is_sentence and (not before or is_inside_word)
         if not is_label:
             return label, None
         return label[: mark.start()] + label[mark.end() :], cls(mark[0], after[0])
@@ -60,6 +59,14 @@ class Accelerator(NamedTuple):
             return label[:at] + self.mark + label[at:]
         # Scripts that are not typed a letter at a time name the key after the label.
         return _CLOSING.sub(rf"({self.mark}{self.letter.upper()})\g<0>", label, count=1)
+
+
+def _is_one_word(before: str, after: str, is_word: Callable[[str], bool]) -> bool:
+    """As in `Pre_ferences`, and not in `file_name` or `r_debug`."""
+    is_prefix = (len(before) > 1 and is_word(before)) or (before.islower() and len(after) > 3)
+    if is_prefix and len(after) > 1 and is_word(after):
+        return False
+    return (before + after).istitle() or is_word(before + after)
 
 
 def _is_mark(match: regex.Match[str]) -> bool:

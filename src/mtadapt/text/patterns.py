@@ -16,7 +16,7 @@ _PRINTF = r"""%
     (?:[-+\#0_^]|'(?=[\d.l]*+[diuf]\b))*+                 # Flags
     (?:\d++|\*(?:\d++\$)?)?                               # Width
     (?:\.(?:\d++|\*(?:\d++\$)?|(?=[lL]?[dsfeg]\b)))?      # Precision
-    (?:hh|ll|I64|I32|[hlLqjzt])? [A-Za-z@]"""
+    (?:hh|ll|I64|I32|[hlLqjzt]|Z(?=[diuxX]))? [A-Za-z@]"""
 
 PLACEHOLDER = rf"""
     %% | %\#@\w++@ | %[A-Za-z_][A-Za-z0-9_.]++%{_END}     # %%, %#@items@, %NAME%
@@ -105,7 +105,7 @@ NAME = rf"""
           [A-Za-z0-9]++(?:[-./][A-Z0-9]++{_END})*+
         | [A-Za-z]*[a-z][A-Z][A-Za-z]*+                   # PayPal
     )
-    | (?<=%[\d.$]{{0,6}}[a-z]{{1,3}})[a-z]++              # What is glued to a directive: %dms
+    | (?<=%[\d.$]{{0,6}}[A-Za-z]{{1,3}})[a-z]++           # What is glued to a directive: %dms
 """
 
 SYMBOL_CHARACTER = r"[\p{S}\p{No}\p{Co}%‰\#*_\\@{}§¶•]"
