@@ -46,7 +46,7 @@ class CorrectedPhrases:
         lower = [word.lower() for word in target]
         links = _links(self._affinity(source, lower), source, target)
         insisted = self._insisted_on(source, lower, links)
-        has_source, has_target = links.any(axis=0).tolist(), links.any(axis=1).tolist()
+        has_source, has_target = (np.asarray(links.any(axis=axis)) for axis in (0, 1))
         is_lost = [_is_term(word) and not has_target[at] for at, word in enumerate(source)]
         for start, size, first, length in consistent_spans(links):
             end, last = start + size, first + length
