@@ -39,3 +39,10 @@ def test_closest_match_is_that_of_a_search_through_everything(line):
     pairs = toy_pairs(300, COMMON | HOME | SHOP, 0)
     best = max(Levenshtein.normalized_similarity(line.split(), s.split()) for s, _ in pairs)
     assert Memory.of(pairs).closest(line)[0].similarity == best
+
+
+def test_memory_without_close_matches_still_gives_exact_ones_and_close_corrections():
+    memory = Memory.of(PAIRS, has_close_matches=False)
+    memory.add("Add to list", "Añadir a la lista")
+    assert memory.exact("Add to basket") == "Añadir a la cesta"
+    assert [match.source for match in memory.closest("Add to cart", 5)] == ["Add to list"]

@@ -63,6 +63,8 @@ def ship(
         calibration.save(model)
     if memory:  # Even an empty one: a system's own holds corrections, which could not be undone.
         pairs = chain.from_iterable(map(read_pairs, filter(None, [memory, set_aside])))
-        Memory.of(filter(all, pairs)).save(model)
+        # Close matches would change the translations of a system that was scored without them.
+        would_change = best in tuned and not len(Memory.load(model))
+        Memory.of(filter(all, pairs), has_close_matches=not would_change).save(model)
     Corrections(model.parent).copy_to(model)
     write_lines(choice, [best])

@@ -47,9 +47,9 @@ class Memory:
         return map(self._pair, range(len(self)))
 
     @classmethod
-    def of(cls, pairs: Iterable[Pair]) -> Self:
+    def of(cls, pairs: Iterable[Pair], has_close_matches: bool = True) -> Self:
         """Of several translations of a source, the last wins."""
-        return cls(Shelf.of((normalise(source), target) for source, target in pairs))
+        return cls(Shelf.of(((normalise(s), target) for s, target in pairs), has_close_matches))
 
     @classmethod
     def load(cls, model: Path) -> Self:

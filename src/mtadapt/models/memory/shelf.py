@@ -63,7 +63,7 @@ class Shelf:
         return self.text[start:middle].tobytes().decode(), self.text[middle:end].tobytes().decode()
 
     @classmethod
-    def of(cls, pairs: Iterable[Pair]) -> Self:
+    def of(cls, pairs: Iterable[Pair], has_close_matches: bool) -> Self:
         """Of several translations of a source, the last is kept."""
         latest = dict(pairs)
         texts = [text.encode() for pair in latest.items() for text in pair]
@@ -72,7 +72,7 @@ class Shelf:
                 np.frombuffer(b"".join(texts), np.uint8),
                 np.cumsum([0, *map(len, texts)]),
                 *Index.of([source] for source in latest),
-                *Index.of(terms_of(comparable(source)) for source in latest),
+                *Index.of(terms_of(comparable(source)) for source in latest if has_close_matches),
             ]
         )
 
