@@ -29,7 +29,7 @@ from mtadapt.models.phrase.table import (
     build_table,
     phrase_keys,
 )
-from mtadapt.models.phrase.training import build_model, train_phrase_model, tune
+from mtadapt.models.phrase.training import add_domain, build_model, train_phrase_model, tune
 from mtadapt.models.phrase.translator import PhraseTranslator
 from mtadapt.models.phrase.words import Sentence, Text, true_cased
 from mtadapt.text.words import join_words, keys_of, split_words
@@ -180,6 +180,17 @@ def test_corrected_terms_reach_other_sentences_and_the_latest_wins(folder):
             f"{house}s",
             "perro y cochecito",
         ]
+
+
+def test_term_that_the_memory_has_settled_changes_after_two_corrections():
+    pairs = toy_pairs(400, COMMON | HOME, 0)
+    model = build_model([], LANGUAGES, memory=pairs)
+    add_domain(model, [target for _, target in pairs])
+    translator, translations = PhraseTranslator(model), []
+    for source, target in ("my big house", "mi gran perro"), ("the red house", "el rojo perro"):
+        translator.memory.add(source, target)
+        translations += translator.translate(["sun and house and tree and cat"])
+    assert [line.split()[2] for line in translations] == ["hogar", "perro"]
 
 
 def test_translation_is_found_by_the_company_that_a_word_keeps():

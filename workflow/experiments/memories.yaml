@@ -26,4 +26,6 @@ network: {dropout: 0}
 training: {epochs: 2}
 ensemble: {members: 1}
 selection: {max_lines: 2000}
-adaptation: {max_lines: 4000}
+adaptation:
+  max_lines: 4000
+  training: {epochs: 3, learning_rate: 0.0035, parent_share: 0.1}

@@ -70,7 +70,7 @@ class Memory:
     def add(self, source: str, target: str) -> None:
         """A correction, which wins over all that came before."""
         source, row = normalise(source), len(self)
-        if self._corrected.get(source) == target:
+        if self.exact(source) == target:
             return
         self.corrections.append((source, target))
         self._corrected[source] = target

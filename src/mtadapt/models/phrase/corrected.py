@@ -74,7 +74,16 @@ class CorrectedPhrases:
             (*source, *target), np.append(links.any(axis=1), links.any(axis=0)), strict=True
         )
         left_over = sum(_is_term(word) and not is_linked for word, is_linked in sides)
-        return unusual if len(unusual) + left_over == 1 else []
+        if left_over or len(unusual) != 1:
+            return []
+        # Against what the memory has settled, one sentence may be an exception, but two are not.
+        word, other = source[unusual[0]], target[links[unusual[0]].argmax()]
+        (before, *_), _ = self.latest.get((word,), (("",), 0))
+        return (
+            unusual
+            if before.lower() == other or not self.translations.is_settled(word, other)
+            else []
+        )
 
     def _insist_on_plural(self, word: str, translation: str) -> None:
         """Unless the table shows that the word is no noun, whose plural would follow it."""

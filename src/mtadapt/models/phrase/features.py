@@ -44,6 +44,7 @@ STARTING_WEIGHTS = {
 NAMES = list(STARTING_WEIGHTS)
 
 PROBABILITIES, ORIGINS = slice(0, 4), slice(4, 7)
+IN_MEMORY = NAMES.index("seen in the memory")
 WORDS, PHRASES, CORRECTED = map(NAMES.index, ("words", "phrases", "corrected"))
 OF_A_GUESS = slice(PHRASES + 1, CORRECTED)
 DROPS_CAPITAL, ADDS_CAPITAL, CHANGES_CAPITALS = range(CORRECTED + 1, CORRECTED + 4)

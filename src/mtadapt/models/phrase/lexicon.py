@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 from rapidfuzz import fuzz, process
 
+from mtadapt.models.phrase.features import IN_MEMORY
 from mtadapt.models.phrase.model import PhraseModel
 from mtadapt.text.words import keys_of, words_of
 
@@ -27,6 +28,13 @@ class WordTranslations:
         """In the table, best first."""
         (key,) = keys_of([word.lower()])
         return range(*(int(self.sources.searchsorted(key, end)) for end in ("left", "right")))
+
+    def is_settled(self, word: str, other: str) -> bool:
+        """Whether the memory translates `word` in another way, although it knows `other`."""
+        rows = self.rows_of(word)
+        return (
+            bool(rows and self.model.table[rows[0]]["scores"][IN_MEMORY]) and other in self._ranks
+        )
 
     def whole(self) -> Lexicon:
         return {word: found for word in self.model.source_words if (found := self._look_up(word))}
