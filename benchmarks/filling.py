@@ -13,6 +13,7 @@ import polib
 
 from benchmarks.measurement import REPEATS
 from benchmarks.readers import LANGUAGES
+from mtadapt.base.startup import collect_garbage_rarely
 from mtadapt.config.parts import File
 from mtadapt.formats.filling import open_document
 from mtadapt.text.translation import Translation
@@ -98,5 +99,6 @@ def seconds_to_fill(name: str, content: bytes) -> float:
 
 
 def texts_a_second(name: str, texts: Sequence[str]) -> float:
+    collect_garbage_rarely()  # As the command does.
     content = write(texts, name)
     return len(texts) / min(seconds_to_fill(name, content) for _ in range(REPEATS))
