@@ -94,3 +94,10 @@ def test_fresh_and_stored_folders_are_complete_with_their_memory(tmp_path, versi
     remembered, new = load_translator(folder).details(["My red cat.", "the new dog and 25 sun"])
     assert (remembered.text, remembered.origin) == ("¡Mi minino colorado!", "memory")
     assert (new.text, new.origin) == ("el nuevo perro y 25 sol", "machine")
+
+
+def test_stored_calibration_and_log_of_corrections_still_apply(tmp_path):
+    for sample in ("phrase-1", "extras-1"):
+        shutil.copytree(ROOT / "tests/stored" / sample, tmp_path, dirs_exist_ok=True)
+    corrected, word, line = load_translator(tmp_path).details(["my dog", "cat", "the red sun"])
+    assert (corrected.text, word.confidence, line.confidence) == ("mi chucho", 65, 40)
