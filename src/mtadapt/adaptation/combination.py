@@ -1,14 +1,14 @@
 """Join a phrase-based system and a network into one model, and tune it on a dev set."""
 
-import logging
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 
+from mtadapt.adaptation.teacher import TUNING_ROUNDS
 from mtadapt.base.lines import Bitext, Pair, read_pairs
 from mtadapt.config.stages import SearchSettings
-from mtadapt.metrics.catalogue import make_metrics
+from mtadapt.metrics.catalogue import make_metrics, sentence_scores
 from mtadapt.models.combined.expected import Lists, maximise_expected
 from mtadapt.models.combined.model import NETWORK, PHRASE, Settings
 from mtadapt.models.combined.translator import STARTING_WEIGHTS, CombinedTranslator, Shortlist
@@ -20,9 +20,6 @@ from mtadapt.models.phrase.model import PhraseModel
 from mtadapt.models.phrase.training import tune, tuning_pairs
 from mtadapt.models.phrase.translator import PhraseTranslator
 
-log = logging.getLogger(__name__)
-
-_ROUNDS = 3
 _PULL = 0.001
 # Tuning starts from trust in both systems, in the phrases alone, and in the network alone.
 _TRUSTS: list[dict[str, float]] = [
@@ -65,7 +62,7 @@ def tune_combined(combined: CombinedTranslator, dev: Sequence[Pair]) -> None:
     shortlists, tuned = [], []
     for unseen, seen in halves, halves[::-1]:
         phrases.weights = starting_weights(has_domain=bool(phrases.domain_words))
-        tune(combined.phrase, dev[seen], _ROUNDS, hints[seen])
+        tune(combined.phrase, dev[seen], TUNING_ROUNDS, hints[seen])
         tuned.append(phrases.weights)
         shortlists += combined.shortlists([source for source, _ in dev[unseen]], hints[unseen])
     phrases.weights = np.mean(tuned, axis=0)
@@ -75,13 +72,12 @@ def tune_combined(combined: CombinedTranslator, dev: Sequence[Pair]) -> None:
 
 
 def _scored(shortlists: list[Shortlist], references: list[str], language: str) -> Lists:
-    metrics, counts, chrf = make_metrics(language), [], []
-    characters = sum(map(len, references))
-    for shortlist, reference in zip(shortlists, references, strict=True):
-        texts = [[text] for text in shortlist.texts]
-        counts += [row for (row,) in metrics["bleu"].statistics(texts, [[reference]])]
-        for (row,) in metrics["chrf"].statistics(texts, [[reference]]):
-            chrf.append(metrics["chrf"].score(row) / 100 * len(reference) / characters)
+    metrics = make_metrics(language)
+    texts = [text for shortlist in shortlists for text in shortlist.texts]
+    wanted = [r for each, r in zip(shortlists, references, strict=True) for _ in each.texts]
+    (counts,) = metrics["bleu"].statistics([texts], [wanted])
+    chrf = np.array(sentence_scores(metrics["chrf"], texts, wanted)) / 100
+    chrf = chrf * list(map(len, wanted)) / sum(map(len, references))
     features = [shortlist.features for shortlist in shortlists]
     starts = np.cumsum([0, *map(len, features)])
-    return Lists(np.concatenate(features), np.array(counts, np.float64), np.array(chrf), starts)
+    return Lists(np.concatenate(features), np.array(counts, np.float64), chrf, starts)

@@ -16,7 +16,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from mtadapt.corpus.fingerprints import Fingerprints, is_among
-from mtadapt.text.words import UNSPACED
+from mtadapt.text.words import MIXER, UNSPACED
 
 Mask = NDArray[np.bool_]
 Positions = NDArray[np.intp]
@@ -40,7 +40,6 @@ _WORD = np.dtype(
         ("follows_stop", np.bool_),
     ]
 )
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _FILTER_BITS = 24
 
 
@@ -71,7 +70,7 @@ class _Words:
         runs = _Runs(starts, starts, np.zeros(len(starts), np.uint64))
         while len(runs.starts):
             runs = _only(runs, ~self.is_break[runs.ends] & (self.size(runs) < _LONG_RUN))
-            keys = (runs.keys + self.all["key"][runs.ends]) * _MIXER
+            keys = (runs.keys + self.all["key"][runs.ends]) * MIXER
             runs = _Runs(runs.starts, runs.ends + 1, keys)
             if beginnings is not None:
                 runs = _only(runs, beginnings[_slots(keys)])
@@ -163,7 +162,7 @@ def _scan(
                 new["is_capital"] = lower[code] != code
                 new["follows_stop"] = follows_stop
                 count, follows_stop = count + 1, False
-            key = (words[count - 1]["key"] ^ np.uint64(lower[code])) * _MIXER
+            key = (words[count - 1]["key"] ^ np.uint64(lower[code])) * MIXER
             words[count - 1]["key"] = key ^ (key >> np.uint64(29))
         previous = kind
     return words[:count]

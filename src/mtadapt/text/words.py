@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 Keys = NDArray[np.uint64]
+MIXER = np.uint64(0x9E3779B97F4A7C15)  # An odd multiplier, to hash a sequence of keys.
 
 # In these scripts no spaces part the words, so each character counts as one.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"

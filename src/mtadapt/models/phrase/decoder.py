@@ -20,7 +20,7 @@ from mtadapt.models.phrase.language_model import (
     start_state,
 )
 from mtadapt.models.phrase.table import LONGEST_PHRASE, orientation
-from mtadapt.models.phrase.words import MIXER
+from mtadapt.text.words import MIXER
 
 Floats = NDArray[np.float64]
 Records = NDArray[np.void]

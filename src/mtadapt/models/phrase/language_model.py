@@ -10,8 +10,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from mtadapt.models.phrase.words import BOUNDARY, MIXER, Text
-from mtadapt.text.words import Keys, keys_of
+from mtadapt.models.phrase.words import BOUNDARY, Text
+from mtadapt.text.words import MIXER, Keys, keys_of
 
 LanguageModel = NDArray[np.void]
 

@@ -23,8 +23,7 @@ from mtadapt.models.phrase.features import (
 from mtadapt.models.phrase.guesses import Guess, Guesser
 from mtadapt.models.phrase.lexicon import WordTranslations
 from mtadapt.models.phrase.table import LONGEST_PHRASE, Table
-from mtadapt.models.phrase.words import MIXER
-from mtadapt.text.words import Keys, keys_of
+from mtadapt.text.words import MIXER, Keys, keys_of
 
 Spellings = dict[int, str]  # By key.
 

@@ -5,8 +5,8 @@ from numba import njit
 from numpy.typing import NDArray
 
 from mtadapt.models.phrase.features import ORIGINS, PROBABILITIES, TABLE_SCORES
-from mtadapt.models.phrase.words import MIXER, Text
-from mtadapt.text.words import Keys
+from mtadapt.models.phrase.words import Text
+from mtadapt.text.words import MIXER, Keys
 
 Table = NDArray[np.void]
 

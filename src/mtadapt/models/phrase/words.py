@@ -17,7 +17,6 @@ from mtadapt.text.typography import straight
 from mtadapt.text.words import UNSPACED, Keys, join_words, keys_of, split_words
 
 BOUNDARY, FIGURE = "\n", "0"
-MIXER = np.uint64(0x9E3779B97F4A7C15)  # An odd multiplier, to hash a sequence of keys.
 
 _LETTER = rf"(?![{UNSPACED}])[\p{{L}}\p{{M}}\p{{N}}]"
 # The number 1 keeps its own word, as it alone takes a singular.
