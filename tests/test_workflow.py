@@ -330,7 +330,10 @@ def test_character_model_without_domains_keeps_its_script(tmp_path):
             "test.en has 41 lines but test.es has 2, so they cannot be aligned.",
         ),
         (
-            lambda folder: pair_files(folder / "test", [("red gift " * 550, "regalo rojo")]),
+            # Only one line changes, or the outside system's file would be at fault too.
+            lambda folder: write_lines(
+                folder / "test.en", ["red gift " * 550, *list(read_lines(folder / "test.en"))[1:]]
+            ),
             "A line of the test set of `shop` has 1,100 words",
         ),
     ],
